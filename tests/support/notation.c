@@ -228,11 +228,35 @@ static void read_limit(struct notation *notation, const char *text) {
     add_rule(notation, rule);
 }
 
+/* Where the word first stands outside all brackets, or NULL. */
+static const char *find_outside(const char *text, const char *word) {
+    for (int depth = 0; *text != '\0'; text++) {
+        if (depth == 0 && starts(text, word))
+            return text;
+        depth += (*text == '(') - (*text == ')');
+    }
+    return NULL;
+}
+
+/* The parts of a plain `and` are limits of their own. */
+static void read_parts(struct notation *notation, const char *text) {
+    const char *end = find_outside(text, " and ");
+    if (end == NULL || starts(text, "if ") || find_outside(text, " or ") != NULL) {
+        read_limit(notation, text);
+        return;
+    }
+    for (; end != NULL; text = end + strlen(" and "), end = find_outside(text, " and ")) {
+        const char *part = keep(notation, text, (size_t)(end - text));
+        add_rule(notation, (struct rule){RULE_CASE, part, "", "<=", "", 0});
+    }
+    add_rule(notation, (struct rule){RULE_CASE, text, "", "<=", "", 0});
+}
+
 static void read_limits(struct notation *notation, const char *at) {
     do {
         const char *text = keep_until(notation, &at, ";\n");
         if (*text != '\0')
-            read_limit(notation, text);
+            read_parts(notation, text);
     } while (*at++ != '\0');
 }
 

@@ -119,5 +119,5 @@ void random_limit(struct random *random, struct buffer *text) {
             "2",
             0);
     else
-        put(drawing, "C;C;C;if C then D;C or D", 2);
+        put(drawing, "C;C;C;if C then D;C or D;(C) and (C)", 2);
 }

@@ -4,6 +4,20 @@
 
 #include "format/parser.h"
 
+enum { MAX_CHAIN = 2 * MAX_FIELDS };
+
+/* In `1 <= u, v <= n`, the items 1, u, v and n are in the lists 0, 1, 1 and 2. */
+struct chain {
+    struct chain_item {
+        const struct term *term;
+        const char *start;
+        const char *end;
+        unsigned list;
+        enum relation relation; /* between the list before and this one */
+    } items[MAX_CHAIN];
+    unsigned count;
+};
+
 static bool at_in(const struct lexer *lexer) {
     return lexer->symbol.kind == SYMBOL_IN || lexer_is_word(lexer, "in");
 }
@@ -119,7 +133,8 @@ static bool take_comma(struct parser *parser) {
     return false;
 }
 
-bool parse_chain(struct parser *parser, struct chain *chain) {
+/* Reads up to a comma that parts two limits. There may be only one list. */
+static bool parse_chain(struct parser *parser, struct chain *chain) {
     struct lexer *lexer = &parser->lexer;
     struct chain_item item = {0};
     struct middle_list before = {parser, chain->items, 0, 0}; /* the list before the present one */
@@ -203,16 +218,40 @@ static const struct term *compare(struct parser *parser, struct chain_item left,
     return NULL;
 }
 
-const struct term *chain_pair(struct parser *parser, const struct chain_item *left,
-                              const struct chain_item *right) {
-    return compare(parser, *left, right->relation, *right);
-}
-
 /* Joins a further part to what there is so far, which is NULL at first. False on failure. */
 static bool extend(struct parser *parser, const struct term **so_far, enum operation operation,
                    const struct term *part) {
     *so_far = *so_far == NULL ? part : term_join(parser, operation, *so_far, part);
     return *so_far != NULL;
+}
+
+/* The ends of `1 <= a_i < a_{i+1} <= 9` bind every element, even if there is only one. */
+static bool add_ends(struct parser *parser, const struct chain *chain, const struct term **all) {
+    const struct chain_item *first = chain->items;
+    const struct chain_item *last = &chain->items[chain->count - 1];
+    const bool falls = last->relation >= RELATION_AT_LEAST;
+    bool matters = false;
+    for (const struct chain_item *item = first + 1; item <= last; item++) {
+        if ((falls ? relation_mirrored(item->relation) : item->relation) > RELATION_AT_MOST ||
+            item->term->type != TYPE_NUMBER)
+            return true;
+        matters |= item->term->axes != 0 && term_subscripts_matter(parser, item->term);
+    }
+    for (const struct chain_item *item = first + 1; matters && item < last; item++) {
+        const struct term *term = item->term;
+        if (term->operation != OPERATION_FIELD || term->axes == 0 ||
+            term_subscripts_matter(parser, term))
+            continue;
+        if (item->list > 1 && first->term->axes == 0 &&
+            !extend(parser, all, OPERATION_AND,
+                    term_compare(parser, first->term, first[1].relation, term)))
+            return false;
+        if (item->list + 1 < last->list && last->term->axes == 0 &&
+            !extend(parser, all, OPERATION_AND,
+                    term_compare(parser, term, last->relation, last->term)))
+            return false;
+    }
+    return true;
 }
 
 /* ---- Sets ---- */
@@ -318,8 +357,10 @@ static const struct term *parse_simple(struct parser *parser) {
     for (const struct chain_item *left = chain.items; left < end; left++)
         for (const struct chain_item *right = left + 1; right < end; right++)
             if (right->list == left->list + 1 &&
-                !extend(parser, &all, OPERATION_AND, chain_pair(parser, left, right)))
+                !extend(parser, &all, OPERATION_AND, compare(parser, *left, right->relation, *right)))
                 return NULL;
+    if (!add_ends(parser, &chain, &all))
+        return NULL;
     if (all == NULL && chain.count > 1)
         return term_expect(parser, chain.items[0].term, TYPE_CONDITION, NULL);
     return all != NULL ? all : chain.items[0].term;

@@ -151,87 +151,15 @@ static bool parse_worded(struct parser *parser, const struct keyword *keyword) {
            place_limit(parser, worded.limit, worded.arguments, worded.count, start);
 }
 
-/* ---- Chains. Each of their comparisons is a limit of its own. ---- */
-
-/* The letters that some subscript of the term holds. NOLINTNEXTLINE(misc-no-recursion) */
-static uint64_t subscript_letters(const struct term *term) {
-    if (term == NULL || term->operation == OPERATION_AGGREGATE)
-        return 0;
-    return term->operation == OPERATION_FIELD
-               ? term->axes
-               : subscript_letters(term->left) | subscript_letters(term->right);
-}
-
-/* The ends of `1 <= a_i < a_{i+1} <= 9` bind every element, even if there is only one. */
-static bool place_ends(struct parser *parser, const struct chain *chain, const char *text) {
-    const struct chain_item *first = chain->items;
-    const struct chain_item *last = &chain->items[chain->count - 1];
-    const bool falls = last->relation >= RELATION_AT_LEAST;
-    bool matters = false;
-    for (const struct chain_item *item = first + 1; item <= last; item++) {
-        if ((falls ? relation_mirrored(item->relation) : item->relation) > RELATION_AT_MOST ||
-            item->term->type != TYPE_NUMBER)
-            return true;
-        matters |= item->term->axes != 0 && term_subscripts_matter(parser, item->term);
-    }
-    for (const struct chain_item *item = first + 1; matters && item < last; item++) {
-        const struct term *term = item->term;
-        if (term->operation != OPERATION_FIELD || term->axes == 0 ||
-            term_subscripts_matter(parser, term))
-            continue;
-        if ((item->list > 1 && first->term->axes == 0 &&
-             !place_condition(parser, term_compare(parser, first->term, first[1].relation, term),
-                              text, first->start)) ||
-            (item->list + 1 < last->list && last->term->axes == 0 &&
-             !place_condition(parser, term_compare(parser, term, last->relation, last->term), text,
-                              first->start)))
-            return false;
-    }
-    return true;
-}
-
-/* Sets *needs_whole if some comparison, such as the i <= n of `p_i <= i <= n`, cannot stand alone.
- */
-static bool place_chain(struct parser *parser, const struct chain *chain, const char *text,
-                        bool *needs_whole) {
-    const struct chain_item *end = chain->items + chain->count;
-    *needs_whole = false;
-    for (const struct chain_item *left = chain->items; left < end; left++) {
-        for (const struct chain_item *right = left + 1; right < end; right++) {
-            if (right->list != left->list + 1)
-                continue;
-            const struct term *pair = chain_pair(parser, left, right);
-            if (pair != NULL && (pair->axes & ~subscript_letters(pair)) != 0)
-                *needs_whole = true;
-            else if (!place_condition(parser, pair, text, chain->items->start))
-                return false;
-        }
-    }
-    return place_ends(parser, chain, text);
-}
+/* ---- All other limits ---- */
 
 static bool parse_comparisons(struct parser *parser) {
-    struct lexer *lexer = &parser->lexer;
-    const struct lexer start = *lexer;
-    const char *text = NULL;
-    if (!parser_is_keyword(parser, "if")) {
-        struct chain chain;
-        bool needs_whole = true;
-        if (!parse_chain(parser, &chain))
-            return false;
-        if (chain.items[chain.count - 1].list > 0 && at_end_of_limit(lexer) &&
-            !((text = parser_text_from(parser, start.symbol.start)) != NULL &&
-              letters_are_subscripts(parser) && place_chain(parser, &chain, text, &needs_whole)))
-            return false;
-        if (!needs_whole)
-            return true;
-        *lexer = start;
-    }
+    const char *start = parser->lexer.symbol.start;
     const struct term *condition =
         term_expect(parser, parse_condition(parser), TYPE_CONDITION, NULL);
-    return condition != NULL && (text = parser_text_from(parser, start.symbol.start)) != NULL &&
-           letters_are_subscripts(parser) &&
-           place_condition(parser, condition, text, start.symbol.start);
+    const char *text = condition != NULL ? parser_text_from(parser, start) : NULL;
+    return text != NULL && letters_are_subscripts(parser) &&
+           place_condition(parser, condition, text, start);
 }
 
 /* ---- The whole ---- */

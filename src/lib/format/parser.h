@@ -155,27 +155,6 @@ bool parse_input(struct parser *parser, struct excerpt input);
 
 /* ---- parse_condition.c ---- */
 
-enum { MAX_CHAIN = 2 * MAX_FIELDS };
-
-/* In `1 <= u, v <= n`, the items 1, u, v and n are in the lists 0, 1, 1 and 2. */
-struct chain {
-    struct chain_item {
-        const struct term *term;
-        const char *start;
-        const char *end;
-        unsigned list;
-        enum relation relation; /* between the list before and this one */
-    } items[MAX_CHAIN];
-    unsigned count;
-};
-
-/* Reads up to a comma that parts two limits. There may be only one list. */
-bool parse_chain(struct parser *parser, struct chain *chain);
-
-/* The comparison of an item with one in the next list. */
-const struct term *chain_pair(struct parser *parser, const struct chain_item *left,
-                              const struct chain_item *right);
-
 const struct term *parse_condition(struct parser *parser);
 
 /* What stands in round brackets: a value, or conditions with commas between them. */

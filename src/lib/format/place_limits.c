@@ -128,11 +128,6 @@ static bool is_plain(const struct parser *parser, const struct term *term) {
            (term->fields & parser->format->ends) == 0 && !term_subscripts_matter(parser, term);
 }
 
-/* Whether it is also the same all through a case. */
-static bool is_fixed(const struct parser *parser, const struct term *term) {
-    return is_plain(parser, term) && (term->fields & ~parser->format->singles) == 0;
-}
-
 static bool make_side(const struct written *written, const struct term *term,
                       struct expression *side) {
     const struct term *plain = term != NULL ? term_plain(written->parser, term) : NULL;
@@ -300,11 +295,34 @@ static bool place_at_most(const struct written *written, const struct term *low,
     return place(written, term_compare(written->parser, low, relation, high));
 }
 
+static unsigned most_dimensions(const struct parser *parser, field_set fields) {
+    unsigned most = 0;
+    for (; fields != 0; fields &= fields - 1)
+        most = MAX(most, parser->fields[__builtin_ctzll(fields)].dimensions);
+    return most;
+}
+
+/* Whether `other` has one value for each run of values of `inner`: for the whole case, or for each
+ * row that holds such a run, as k has in `{k; a[k]}*n`. */
+static bool is_fixed_for(const struct parser *parser, const struct term *other,
+                         const struct term *inner) {
+    const struct format *format = parser->format;
+    if ((other->fields & ~format->singles) == 0 || (inner->fields & ~format->singles) == 0)
+        return true;
+    bool are_together = false;
+    for (unsigned step = 0; step < format->step_count; step++)
+        are_together |= is_last_of(parser, step, other->fields | inner->fields);
+    return are_together && (other->fields & format->arrays) == 0 &&
+           ((inner->fields & format->arrays) != 0 ||
+            most_dimensions(parser, inner->fields) > most_dimensions(parser, other->fields));
+}
+
 /* What is inside min() or max(), if it is an aggregate whose every value the other side binds. */
 static const struct term *each_value_of(const struct parser *parser, const struct term *term,
                                         enum fold fold, const struct term *other) {
     return term->operation == OPERATION_AGGREGATE && term->index == fold &&
-                   is_plain(parser, term->left) && is_fixed(parser, other)
+                   is_plain(parser, term->left) && is_plain(parser, other) &&
+                   is_fixed_for(parser, other, term->left)
                ? term->left
                : NULL;
 }
@@ -370,14 +388,37 @@ static bool place_comparison(const struct written *written, const struct term *c
            (rising > RELATION_AT_MOST || add_order(written, low, rising, high));
 }
 
+/* The letters that some subscript of the term holds. */
+static uint64_t subscript_letters(const struct term *term) {
+    if (term == NULL || term->operation == OPERATION_AGGREGATE)
+        return 0;
+    return term->operation == OPERATION_FIELD
+               ? term->axes
+               : subscript_letters(term->left) | subscript_letters(term->right);
+}
+
+/* Each part of an `and` is a limit of its own, which runs over its own subscripts. Sets
+ * *needs_whole if some part, such as the i <= n of `p_i <= i <= n`, cannot stand alone. */
+static bool place_parts(const struct written *written, const struct term *term, bool *needs_whole) {
+    if (term->operation == OPERATION_AND)
+        return place_parts(written, term->left, needs_whole) &&
+               place_parts(written, term->right, needs_whole);
+    const bool stands_alone = (term->axes & ~subscript_letters(term)) == 0;
+    *needs_whole |= !stands_alone;
+    return !stands_alone || place(written, term);
+}
+
 static bool place(const struct written *written, const struct term *condition) {
     struct parser *parser = written->parser;
     if (condition == NULL)
         return false;
     if (condition->operation == OPERATION_COMPARE)
         return place_comparison(written, condition);
-    if (condition->operation == OPERATION_AND && !term_subscripts_matter(parser, condition))
-        return place(written, condition->left) && place(written, condition->right);
+    bool needs_whole = condition->operation != OPERATION_AND;
+    if (!needs_whole && !place_parts(written, condition, &needs_whole))
+        return false;
+    if (!needs_whole)
+        return true;
     const struct term *word = lettered_word(parser, condition);
     if (word != NULL)
         return add_letters(written, condition, word);
