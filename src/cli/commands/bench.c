@@ -14,6 +14,7 @@
 #include "cli/set_options.h"
 #include "cli/solver_options.h"
 #include "scan/kernel.h"
+#include "sets/samples.h"
 
 static const struct cli_option OPTION_RUNS = {
     .name = "runs",
@@ -255,24 +256,19 @@ static bool show_progress(void *context, uint64_t done, uint64_t total) {
     return true;
 }
 
-/* An upload of a set that has no samples gets the problem's, and they count there. So they do here.
- */
+/* The problem's samples are among the tests of every upload. So they are here. */
 static bool add_samples(struct bench *bench, struct operands paths,
                         const struct set_options *options, spg_error *error) {
-    const struct file_list samples = bench->problem.manifest.samples;
-    struct set *set = &bench->set;
-    bool is_complete = samples.count == 0 || bench->problem.subtask_count == 0;
-    for (size_t i = 0; i < set->member_count; i++)
-        is_complete |= naming_is_sample(set->members[i].path);
-    if (is_complete)
+    if (!samples_find_missing(bench->worker, &bench->set, bench->problem.manifest.samples,
+                              &bench->paths, error))
+        return false;
+    if (bench->paths.count == 0)
         return true;
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths.count + samples.count; i++)
-        ok = word_list_add(&bench->paths, error, "%s",
-                           i < paths.count ? paths.items[i] : samples.files[i - paths.count].path);
-    set_close(set);
-    *set = (struct set){0};
-    return ok && set_open(set, bench->paths.items, bench->paths.count, options, error);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!word_list_add(&bench->paths, error, "%s", paths.items[i]))
+            return false;
+    set_close(&bench->set);
+    return set_open(&bench->set, bench->paths.items, bench->paths.count, options, error);
 }
 
 /* A test that went unread would leave a verdict too good. */

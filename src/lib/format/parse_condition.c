@@ -357,7 +357,8 @@ static const struct term *parse_simple(struct parser *parser) {
     for (const struct chain_item *left = chain.items; left < end; left++)
         for (const struct chain_item *right = left + 1; right < end; right++)
             if (right->list == left->list + 1 &&
-                !extend(parser, &all, OPERATION_AND, compare(parser, *left, right->relation, *right)))
+                !extend(parser, &all, OPERATION_AND,
+                        compare(parser, *left, right->relation, *right)))
                 return NULL;
     if (!add_ends(parser, &chain, &all))
         return NULL;

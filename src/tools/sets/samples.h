@@ -1,0 +1,11 @@
+/* Which of a problem's samples a set of tests lacks. */
+#pragma once
+
+#include "format/manifest.h"
+#include "programs/word_list.h"
+#include "sets/set.h"
+
+/* Adds to *missing the path of each of `samples` that holds a test whose text is not that of one of
+ * the set's own samples. */
+bool samples_find_missing(struct worker *worker, const struct set *set, struct file_list samples,
+                          struct word_list *missing, spg_error *error);
