@@ -1,7 +1,6 @@
 /* Codeforces 1498F, Christmas Game. A move takes presents from a vertex to its k-th ancestor, and
  * the answer is who wins for each choice of the root. christmas.spg is its problem file.
  *
- *     cc -O2 -shared -fPIC -o christmas.so christmas.c
  *     sprague solve christmas.spg 1.in
  *
  * It is a staircase, so the Grundy value is the XOR of the presents at the depths d for which d / k

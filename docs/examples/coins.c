@@ -1,7 +1,7 @@
 /* AtCoder AGC033 C. Each vertex of a tree has a coin. A move takes the coins on one vertex, and all
  * other coins step towards it. Whoever cannot move loses.
  *
- *     cc -O2 -shared -fPIC coins.c -o coins.so && sprague explore coins.spg -n 14 */
+ *     sprague explore coins.spg -n 14 */
 #include <sprague.h>
 
 /* The vertices with coins always form a tree. A move empties all its leaves but the chosen one. */

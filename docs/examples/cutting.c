@@ -1,6 +1,6 @@
 /* POJ 2311. Players cut a sheet of squared paper in two, and whoever cuts out one square wins.
  *
- *     cc -O2 -shared -fPIC cutting.c -o cutting.so && sprague solve cutting.spg tests.in */
+ *     sprague solve cutting.spg tests.in */
 #include <sprague.h>
 
 /* A strip of width 1 lets the opponent win at once, so a cut must leave 2 on each side. */

@@ -1,6 +1,6 @@
 /* AtCoder ABC368 F. A move replaces one number by a smaller divisor of it.
  *
- *     cc -O2 -shared -fPIC divisors.c -o divisors.so && sprague solve divisors.spg tests.in */
+ *     sprague solve divisors.spg tests.in */
 #include <sprague.h>
 
 static void moves(const spg_position *position) {

@@ -1,6 +1,6 @@
 /* Codeforces 1363C. Players remove a leaf in turn, and whoever removes vertex x wins.
  *
- *     cc -O2 -shared -fPIC leaves.c -o leaves.so && sprague solve ./leaves.so tests.in */
+ *     sprague solve leaves.c tests.in */
 #include <sprague.h>
 
 /* Unless x is a leaf already, both players put off making it one until three vertices are left. */

@@ -86,9 +86,7 @@ Test(plugin, christmas_agrees_with_a_search_of_the_rules) {
     for (int i = 0; i < 500; i++)
         write_case(&random, input, answers);
     cr_assert(fclose(input) == 0 && fclose(answers) == 0);
-    expect_output("cc -shared -fPIC -I\"$ROOT\"/include \"$ROOT\"/docs/examples/christmas.c"
-                  " -o christmas.so;"
-                  "{ cat \"$ROOT\"/docs/examples/christmas.spg; echo 'cases: until end'; } > c.spg;"
-                  "sprague solve c.spg all.in | cmp - all.ans; wc -l < all.ans",
+    expect_output("cp \"$ROOT\"/docs/examples/christmas.* .; echo 'cases: until end' >> christmas.spg;"
+                  "sprague solve christmas.spg all.in | cmp - all.ans; wc -l < all.ans",
                   "500\n");
 }

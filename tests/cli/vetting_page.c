@@ -4,7 +4,7 @@
 #include "support/shell.h"
 
 Test(judge_page, its_examples_print_what_it_shows) {
-    expect_pages("docs/vetting.md", "");
+    expect_pages("docs/vetting.md", "ln -s \"$ROOT/docs/examples\" .");
 }
 
 Test(judge_page, its_wrapper_scripts_work) {

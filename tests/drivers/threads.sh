@@ -77,7 +77,8 @@ awk 'BEGIN { for (i = 0; i < 300000; i++) print 2, 2 + int(i / 60), 2 + i % 97 }
 agrees solve grundy --layout bare heaps.in
 agrees solve 'octal(0.16)' --layout bare heaps.in
 agrees solve 'subtraction(2, 7, 90..95)' --layout bare heaps.in
-cp "$examples"/coins.spg "$build"/examples/{divisors,coins}.so .
+cp "$build"/examples/{divisors,coins}.so .
+sed 's|coins[.]c|./coins.so|' "$examples"/coins.spg >coins.spg
 agrees solve ./divisors.so --layout bare heaps.in
 agrees explore coins.spg -n 10
 

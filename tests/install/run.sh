@@ -52,10 +52,9 @@ use() (
     cc "${compile[@]}" -shared -fPIC "$examples/leaves.c" -o leaves.so
     expect "leaves.c" "Ashish Ayush" "$("$sprague" solve ./leaves.so leaves.in | xargs)"
 
-    # These call functions of the command itself, such as spg_field and spg_move_to.
-    cp "$examples"/{christmas,divisors}.spg .
-    cc "${compile[@]}" -shared -fPIC "$examples/christmas.c" -o christmas.so
-    cc "${compile[@]}" -shared -fPIC "$examples/divisors.c" -o divisors.so
+    # The command builds these. They call its own functions, such as spg_field and spg_move_to.
+    export XDG_CACHE_HOME=$work/cache
+    cp "$examples"/{christmas,divisors}.{c,spg} .
     expect "christmas.c" "1 0 0 1 1" \
         "$(echo 5 1 1 2 1 3 5 2 4 3 0 3 2 4 4 | "$sprague" solve christmas.spg)"
     expect "divisors.c" Anna "$(echo 3 2 3 4 | "$sprague" solve divisors.spg)"

@@ -34,15 +34,13 @@ Test(replies, they_keep_the_labels_of_the_input) {
                   "If you cut off 0-3-4, they cut off 0-1-3.\n");
 }
 
-#define BUILD(name)                                                                                \
-    "cp \"$ROOT\"/docs/examples/" name ".* .; cc -shared -fPIC -I\"$ROOT\"/include " name          \
-    ".c -o " name ".so;"
+#define EXAMPLE(name) "cp \"$ROOT\"/docs/examples/" name ".* .;"
 
 Test(replies, a_search_replies_for_a_plug_in) {
     expect_output(
-        BUILD("cutting") REPLIES("7 2", "cutting.spg"),
+        EXAMPLE("cutting") REPLIES("7 2", "cutting.spg"),
         "If you turn (7, 2) into (2, 2) + (5, 2), they turn (5, 2) into (2, 2) + (3, 2).\n"
         "If you turn (7, 2) into (3, 2) + (4, 2), they turn (4, 2) into (2, 2) + (2, 2).\n");
-    expect_output(BUILD("coins") REPLIES("2  2 1", "coins.spg"),
+    expect_output(EXAMPLE("coins") REPLIES("2  2 1", "coins.spg"),
                   "If you play 1, they play 1.\nIf you play 2, they play 2.\n");
 }
