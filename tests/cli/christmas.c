@@ -86,7 +86,8 @@ Test(plugin, christmas_agrees_with_a_search_of_the_rules) {
     for (int i = 0; i < 500; i++)
         write_case(&random, input, answers);
     cr_assert(fclose(input) == 0 && fclose(answers) == 0);
-    expect_output("cp \"$ROOT\"/docs/examples/christmas.* .; echo 'cases: until end' >> christmas.spg;"
-                  "sprague solve christmas.spg all.in | cmp - all.ans; wc -l < all.ans",
-                  "500\n");
+    expect_output(
+        "cp \"$ROOT\"/docs/examples/christmas.* .; echo 'cases: until end' >> christmas.spg;"
+        "sprague solve christmas.spg all.in | cmp - all.ans; wc -l < all.ans",
+        "500\n");
 }

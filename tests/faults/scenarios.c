@@ -15,9 +15,9 @@
 #define SOLVER "--solver 'read t; while [ $((t -= 1)) -ge 0 ]; do echo Alice; done' "
 
 /* The Makefile builds the examples' plug-ins, so that no fault is injected into a compiler. */
-#define EXAMPLE(name) \
-    "cp \"$ROOT\"/docs/examples/" name ".* ..\n" \
-    "sed -i '/^game:/s|" name "[.]c|./" name ".so|' ../" name ".*\n" \
+#define EXAMPLE(name)                                                                              \
+    "cp \"$ROOT\"/docs/examples/" name ".* ..\n"                                                   \
+    "sed -i '/^game:/s|" name "[.]c|./" name ".so|' ../" name ".*\n"                               \
     "cp '" SPRAGUE_BUILD "/examples/" name ".so' ..\n"
 #define PROBLEM(text) "cat >../p.spg <<'END'\n" text "END\n"
 #define INPUT(text) "printf '" text "' >../p.in\n"

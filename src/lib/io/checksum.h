@@ -10,6 +10,6 @@ struct checksum {
     uint32_t crc; /* CRC-32 */
 };
 
-/* The command links checksum_isal.c, which is nine times as fast as checksum_zlib.c. The library
- * links the latter, since it must link statically, and Debian has no static ISA-L. */
+/* The command links checksum_isal.c, whose CRC uses vector instructions. The library links
+ * checksum_zlib.c, since it must link statically, and Debian has no static ISA-L. */
 void checksum_add(struct checksum *checksum, const char *data, size_t size);

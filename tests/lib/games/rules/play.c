@@ -86,18 +86,18 @@ Test(rules_play, numbers_on_a_tree_need_moves_that_see_them) {
 
 /* A number's value is the count of its prime factors. */
 Test(rules_play, the_example_of_divisors) {
-    expect_output(
-        EXAMPLE("divisors") "printf 'input: n\\ngame: divisors.c on each 2..n' > all.spg;"
-                                  "echo 5000 | sprague solve all.spg --win {grundy} |"
-                                  "cmp - <(seq 2 5000 | factor | awk '{ print NF - 1 }');"
-                                  "echo 2 100000 1024 | sprague solve divisors.spg",
-        "Bruno\n");
+    expect_output(EXAMPLE("divisors") "printf 'input: n\\ngame: divisors.c on each 2..n' > all.spg;"
+                                      "echo 5000 | sprague solve all.spg --win {grundy} |"
+                                      "cmp - <(seq 2 5000 | factor | awk '{ print NF - 1 }');"
+                                      "echo 2 100000 1024 | sprague solve divisors.spg",
+                  "Bruno\n");
 }
 
 Test(rules_play, the_example_of_cutting_as_cpp) {
     expect_output(
-        EXAMPLE("cutting") "mv cutting.c cutting.cpp; sed -i 's/cutting[.]c/&pp/' cutting.spg;"
-"echo 2 2  3 3  4 2  4 4  6 3 | sprague solve cutting.spg --win '{move}'",
+        EXAMPLE(
+            "cutting") "mv cutting.c cutting.cpp; sed -i 's/cutting[.]c/&pp/' cutting.spg;"
+                       "echo 2 2  3 3  4 2  4 4  6 3 | sprague solve cutting.spg --win '{move}'",
         "LOSE\nLOSE\n1 2 2\n1 2 4\n1 3 3\n");
 }
 
@@ -105,7 +105,7 @@ Test(rules_play, the_example_of_cutting_as_cpp) {
 Test(rules_play, the_rules_are_the_truth_for_stress) {
     expect_output(
         EXAMPLE("coins") "sed -i '/[.]decide/d' coins.c; exits 1 sprague stress coins.spg "
-"--solver 'read n; test $((n % 3)) = 2 && echo Second || echo First'"
-"> /dev/null; head -1 failing.in",
+                         "--solver 'read n; test $((n % 3)) = 2 && echo Second || echo First'"
+                         "> /dev/null; head -1 failing.in",
         "5\n");
 }
