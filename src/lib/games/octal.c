@@ -1,6 +1,9 @@
 /* A move takes stones from one heap and leaves no heap, one or two in its place, as the digits of a
  * code allow. Whoever cannot move loses.
  *
+ * Grundy's game splits a heap into two of different sizes. It is played as the octal game 4.0
+ * without the equal splits. No formula or period is known for it.
+ *
  * Theorem (Sprague and Grundy): the value is the XOR of the heaps' values, which a table has. */
 #include "games/octal.h"
 
@@ -32,12 +35,7 @@ static bool read_code(const char *text, struct octal_code *code, spg_error *erro
     return true;
 }
 
-static bool prepare(const spg_setup *setup, void **prepared, spg_error *error) {
-    struct octal_code code = {0};
-    return read_code(setup->parameters, &code, error) && octal_prepare_code(&code, prepared, error);
-}
-
-bool octal_prepare_code(const struct octal_code *code, void **prepared, spg_error *error) {
+static bool prepare_code(const struct octal_code *code, void **prepared, spg_error *error) {
     struct octal_game *game = malloc(sizeof *game);
     if (game == NULL)
         return error_no_memory(error);
@@ -50,13 +48,25 @@ bool octal_prepare_code(const struct octal_code *code, void **prepared, spg_erro
     return true;
 }
 
-void octal_release(void *prepared) {
+static bool prepare_octal(const spg_setup *setup, void **prepared, spg_error *error) {
+    struct octal_code code = {0};
+    return read_code(setup->parameters, &code, error) && prepare_code(&code, prepared, error);
+}
+
+static bool prepare_grundy(const spg_setup *setup, void **prepared, spg_error *error) {
+    if (setup->parameters[0] != '\0')
+        return error_set(error, SPG_BAD_REQUEST, "found grundy(%s), expected no parameters",
+                         setup->parameters);
+    return prepare_code(&GRUNDY_CODE, prepared, error);
+}
+
+static void release(void *prepared) {
     struct octal_game *game = prepared;
     table_free(game->table);
     free(game);
 }
 
-void octal_moves(const spg_position *heap) {
+static void list_moves(const spg_position *heap) {
     const struct octal_code *code = &((const struct octal_game *)heap->state)->code;
     for (int64_t taken = 0; taken <= MIN(heap->at[0], OCTAL_MAX_DIGITS); taken++) {
         const int64_t left = heap->at[0] - taken;
@@ -68,7 +78,7 @@ void octal_moves(const spg_position *heap) {
     }
 }
 
-void *octal_start_case(const spg_case *position) {
+static void *start_case(const spg_case *position) {
     struct octal_game *game = position->state;
     struct table_view view = table_view(game->table);
     uint64_t largest;
@@ -81,7 +91,7 @@ void *octal_start_case(const spg_case *position) {
     return game;
 }
 
-void octal_decide(const spg_case *position, spg_verdict *verdict) {
+static void decide(const spg_case *position, spg_verdict *verdict) {
     const struct octal_game *game = position->state;
     struct table_view view = table_view(game->table);
     spg_set_grundy(verdict, heaps_value(position, &view));
@@ -116,7 +126,7 @@ static bool try_take(const struct octal_code *code, const struct table_view *vie
     return false;
 }
 
-void octal_find_move(const spg_case *position, spg_verdict *verdict) {
+static void find_move(const spg_case *position, spg_verdict *verdict) {
     const struct octal_game *game = position->state;
     struct table_view view = table_view(game->table);
     size_t i = 0;
@@ -129,15 +139,18 @@ void octal_find_move(const spg_case *position, spg_verdict *verdict) {
         assert(taken < MIN(heap, OCTAL_MAX_DIGITS));
 }
 
+#define TABLED_GAME HEAP_GAME, .has_grundy = true, .release = release, .start_case = start_case, .decide = decide, .find_move = find_move, .moves = list_moves
+
 const spg_game OCTAL_GAME = {
-    HEAP_GAME,
+    TABLED_GAME,
     .name = "octal",
     .summary = "take from a heap and split it as a code allows, as in octal(0.77); no move loses",
-    .has_grundy = true,
-    .prepare = prepare,
-    .release = octal_release,
-    .start_case = octal_start_case,
-    .decide = octal_decide,
-    .find_move = octal_find_move,
-    .moves = octal_moves,
+    .prepare = prepare_octal,
+};
+
+const spg_game GRUNDY_GAME = {
+    TABLED_GAME,
+    .name = "grundy",
+    .summary = "split a heap into two unequal ones; no move loses",
+    .prepare = prepare_grundy,
 };

@@ -93,3 +93,8 @@ static inline const struct limit_set *problem_limits(const struct problem *probl
 static inline bool problem_has_answers(const struct problem *problem) {
     return problem->game->decide != NULL || problem->game->write != NULL;
 }
+
+/* A plug-in that writes its own answers does not say who wins. */
+static inline bool problem_has_winners(const struct problem *problem) {
+    return problem_has_answers(problem) && problem->game->write == NULL;
+}

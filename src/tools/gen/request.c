@@ -30,7 +30,7 @@ const char *gen_pattern_name(enum gen_pattern pattern) {
 }
 
 bool gen_has_winners(const struct problem *problem, const struct gen_reference *reference) {
-    return reference != NULL || (problem_has_answers(problem) && problem->game->write == NULL);
+    return reference != NULL || problem_has_winners(problem);
 }
 
 struct format gen_format(const struct problem *problem) {

@@ -44,8 +44,7 @@ static bool add_validators(struct jury *jury, spg_error *error) {
 
 /* Only a plug-in can have cases that are beyond its search. */
 static bool game_answers_all(const struct problem *problem) {
-    const struct game_row *row = game_row_find(problem->game->name);
-    return problem_has_answers(problem) && row != NULL && row->game == problem->game;
+    return problem_has_answers(problem) && game_is_built_in(problem->game);
 }
 
 static struct process_limits model_limits(const struct problem *problem,

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "io/decode.h"
 
@@ -73,12 +72,7 @@ void piece_list_free(struct piece_list *pieces) {
     *pieces = (struct piece_list){0};
 }
 
-struct cases_text cases_name(uint64_t first_case, uint64_t cases) {
-    struct cases_text name;
-    if (cases == 1)
-        (void)snprintf(name.text, sizeof name.text, "case %" PRIu64, first_case);
-    else
-        (void)snprintf(name.text, sizeof name.text, "cases %" PRIu64 "..%" PRIu64, first_case,
-                       first_case + cases - 1);
-    return name;
+struct phrase cases_name(uint64_t first_case, uint64_t cases) {
+    return cases == 1 ? phrase("case %" PRIu64, first_case)
+                      : phrase("cases %" PRIu64 "..%" PRIu64, first_case, first_case + cases - 1);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/spool.h"
+#include "report/text.h"
 #include "sets/cut.h"
 
 struct piece_place {
@@ -44,7 +45,4 @@ bool piece_list_copy(const struct piece_list *pieces, size_t index, struct spool
 void piece_list_free(struct piece_list *pieces);
 
 /* "case 7" or "cases 7..12", as `sprague split --only` takes them. */
-struct cases_text {
-    char text[56];
-};
-struct cases_text cases_name(uint64_t first_case, uint64_t cases);
+struct phrase cases_name(uint64_t first_case, uint64_t cases);

@@ -3,7 +3,7 @@
  * line in the list of per_game.c. */
 #pragma once
 
-#include "explain/draw/draw.h"
+#include "explain/draw.h"
 #include "gen/winners/aim.h"
 
 /* Goes on in the next line of an explanation, clear of the headings. */

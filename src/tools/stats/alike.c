@@ -30,10 +30,9 @@ bool stats_find_identical_tests(struct stats *stats, spg_error *error) {
     for (size_t i = 0; ok && i < count; i++) {
         const bool as_before = i > 0 && tests[i - 1].fingerprint == tests[i].fingerprint;
         const bool as_next = i + 1 < count && tests[i + 1].fingerprint == tests[i].fingerprint;
-        const char *path = tests[i].member->path;
         if (as_before || as_next)
-            ok = buffer_append(&stats->identical, path, strlen(path) + 1, error) &&
-                 (as_next || buffer_append(&stats->identical, "", 1, error));
+            ok = word_list_add(&stats->identical, error, "%s", tests[i].member->path) &&
+                 (as_next || word_list_add(&stats->identical, error, "%s", ""));
     }
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "gen/ranges.h"
+#include "gen/request.h"
 #include "stats/tally.h"
 
 enum goal_kind { GOAL_FIELD, GOAL_DEGREE, GOAL_CASES, GOAL_SUM };
@@ -55,3 +56,12 @@ enum reach goal_reach(const struct goal *goal, const struct tally *tally, int64_
 
 /* A request for cases of the subtask with n from `low` to `high`, as far as its limits allow. */
 struct gen_request goals_request(const struct goals *goals, uint64_t low, uint64_t high);
+
+/* Shows what the limits allow by generating cases within them. A test set is asked only for what
+ * such a sample has.
+ *
+ * Adds a test of up to `count` cases to *tally, each with a seed of its own. Cases that cannot be
+ * generated or played are left out, so it fails only with SPG_SYSTEM. Unless the cases are
+ * `played`, the tally has no verdicts. */
+bool sample_add(struct worker *worker, const struct measures *measures, struct gen_request request,
+                uint64_t count, bool played, struct tally *tally, spg_error *error);

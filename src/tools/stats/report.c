@@ -106,12 +106,6 @@ static const char *const CHECK_NAMES[] = {"winners",
                                           "validity",
                                           "identical tests"};
 
-/* For the lists of struct stats: the first string for NULL, and NULL after the last. */
-static const char *next_string(const struct buffer *list, const char *string) {
-    const size_t at = string == NULL ? 0 : (size_t)(string - list->data) + strlen(string) + 1;
-    return at < list->size ? list->data + at : NULL;
-}
-
 static void write_totals(FILE *to, const struct stats *stats) {
     const struct stats_group *groups = stats->groups;
     for (unsigned subtask = 1; subtask <= stats->measures.problem->subtask_count; subtask++)
@@ -144,13 +138,14 @@ void stats_write_conclusion(FILE *to, const struct stats *stats, size_t bad_test
     if (bad_tests > 0)
         report_line(to, "left out: %zu bad test%s", bad_tests, plural(bad_tests));
     bool starts_group = true;
-    for (const char *path = NULL; (path = next_string(&stats->identical, path)) != NULL;) {
+    for (size_t i = 0; i < stats->identical.count; i++) {
+        const char *path = stats->identical.items[i];
         (void)fputs(*path == '\0' ? "\n" : starts_group ? "identical: " : ", ", to);
         report_text(to, path);
         starts_group = *path == '\0';
     }
-    for (const char *line = NULL; (line = next_string(&stats->weaknesses, line)) != NULL;)
-        report_line(to, "weak: %s", line);
+    for (size_t i = 0; i < stats->weaknesses.count; i++)
+        report_line(to, "weak: %s", stats->weaknesses.items[i]);
 }
 
 /* ---- As JSON ---- */
@@ -186,10 +181,11 @@ json_t *stats_json_with_tally(json_t *object, const struct goals *goals,
 
 static json_t *identical_to_json(const struct stats *stats) {
     json_t *groups = json_array();
-    for (const char *path = NULL; (path = next_string(&stats->identical, path)) != NULL;) {
+    char *const *paths = stats->identical.items;
+    for (size_t i = 0; i < stats->identical.count; i++) {
         json_t *group = json_array();
-        for (; *path != '\0'; path += strlen(path) + 1)
-            group = json_with_item(group, json_from_text(path));
+        for (; paths[i][0] != '\0'; i++)
+            group = json_with_item(group, json_from_text(paths[i]));
         groups = json_with_item(groups, group);
     }
     return groups;
@@ -208,8 +204,8 @@ json_t *stats_to_json(const struct stats *stats, json_t *tests) {
         if (stats->checked >> i & 1)
             checks = json_with_item(checks, json_string(CHECK_NAMES[i]));
     json_t *weaknesses = json_array();
-    for (const char *line = NULL; (line = next_string(&stats->weaknesses, line)) != NULL;)
-        weaknesses = json_with_item(weaknesses, json_from_text(line));
+    for (size_t i = 0; i < stats->weaknesses.count; i++)
+        weaknesses = json_with_item(weaknesses, json_from_text(stats->weaknesses.items[i]));
     return json_pack("{so so so so so so so}", "problem", json_from_text(problem->name), "tests",
                      tests, "subtasks", subtasks, "total",
                      stats_json_with_tally(json_object(), &groups->goals, &groups->tally),

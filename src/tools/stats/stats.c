@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "io/decode.h"
+#include "report/text.h"
 #include "stats/collector.h"
 
 bool stats_start(struct stats *stats, struct worker *worker, const struct jury *jury,
@@ -28,8 +29,8 @@ void stats_free(struct stats *stats) {
     free(stats->groups);
     measures_free(&stats->measures);
     buffer_free(&stats->tests);
-    buffer_free(&stats->weaknesses);
-    buffer_free(&stats->identical);
+    word_list_free(&stats->weaknesses);
+    word_list_free(&stats->identical);
 }
 
 /* Whether the figures alone cannot tell that a test is valid, or which subtasks it is in. */
@@ -111,8 +112,8 @@ bool stats_add_weakness(struct stats *stats, unsigned subtask, spg_error *error,
     va_start(values, format);
     (void)vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    return (subtask == 0 || buffer_printf(&stats->weaknesses, error, "subtask %u: ", subtask)) &&
-           buffer_printf(&stats->weaknesses, error, "%s%c", text, '\0');
+    return word_list_add(&stats->weaknesses, error, "%s%s",
+                         subtask > 0 ? phrase("subtask %u: ", subtask).text : "", text);
 }
 
 /* The problem's own limits judge the set unless all its tests are held to subtasks. */

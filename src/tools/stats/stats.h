@@ -47,10 +47,10 @@ struct stats {
     spg_error first_fault;
     struct buffer tests; /* of struct counted_test */
 
-    /* Set by stats_conclude. The texts are lists of strings, each with its terminator. */
+    /* Set by stats_conclude: */
     unsigned checked; /* of enum stats_check */
-    struct buffer weaknesses;
-    struct buffer identical; /* the paths of equal tests, and an empty string after each group */
+    struct word_list weaknesses;
+    struct word_list identical; /* the paths of equal tests, and an empty string after each group */
 };
 
 /* Call stats_free whatever the outcome. */

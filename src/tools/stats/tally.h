@@ -72,11 +72,6 @@ static inline struct value_range tally_n(const struct tally *tally,
                                             : tally->fields[measures->size_field];
 }
 
-/* A plug-in that writes its own answers does not say who wins. */
-static inline bool problem_has_winners(const struct problem *problem) {
-    return problem_has_answers(problem) && problem->game->write == NULL;
-}
-
 static inline int64_t saturated(int128 value) {
     return value > INT64_MAX ? INT64_MAX : (int64_t)MAX(value, INT64_MIN);
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "per_game/per_game.h"
-#include "stats/sample.h"
 #include "stats/stats.h"
 
 enum {

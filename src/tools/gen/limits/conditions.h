@@ -5,7 +5,7 @@
  * a scope binds a case only if the scope has a row. */
 #pragma once
 
-#include "gen/limits/interval.h"
+#include "format/limits.h"
 #include "gen/request.h"
 
 enum { MAX_SUMS = 64 };

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "gen/limits/interval.h"
+#include "format/limits.h"
+
 
 enum {
     TINY_REACH = 2,

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/region.h"
+#include "format/limits.h"
 #include "gen/design.h"
 #include "gen/key_set.h"
-#include "gen/limits/interval.h"
 #include "gen/random.h"
 
 struct game_aim;

@@ -1,7 +1,7 @@
 /* The heaps or tokens of one verdict, where they stand among the tokens of a finished case. */
 #pragma once
 
-#include "gen/limits/interval.h"
+#include "format/limits.h"
 #include "gen/random.h"
 
 /* An array, or a single value. */
