@@ -98,13 +98,8 @@ json_t *answer_report_as_json(const struct answer_report *report, const char *ga
         return NULL;
     json_t *summary = json_pack("{sI sI}", "tests", (json_int_t)report->test_count, "cases",
                                 (json_int_t)report->case_count);
-    for (size_t i = 0; i < FINDING_KINDS; i++) {
-        json_t *count = json_integer((json_int_t)report->counts[i]);
-        if (json_object_set_new(summary, FINDINGS[i].name, count) != 0) {
-            json_decref(summary);
-            return NULL;
-        }
-    }
+    for (size_t i = 0; i < FINDING_KINDS; i++)
+        summary = json_with_field(summary, FINDINGS[i].name, json_count(true, report->counts[i]));
     return json_pack("{so sb sb so sO sO}", "game", json_from_text(game), "ok",
                      report->status == SPG_OK, "output_withheld", withheld, "summary", summary,
                      "tests", report->tests, "other_files", report->other_files);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/visible.h"
 #include "cli/common.h"
 #include "cli/game_operand.h"
 #include "cli/progress.h"
@@ -222,16 +221,6 @@ static int decide(const struct args *args, const struct request *request, spg_er
 
 /* ---- Telling the judging system ---- */
 
-static void put_message(FILE *report, const char *message, bool xml) {
-    for (size_t size = strlen(message); size > 0;) {
-        struct visible_character shown = visible_character(message, size);
-        for (const char *at = shown.text; *at != '\0'; at++)
-            (void)fprintf(report, xml && strchr("<>&", *at) != NULL ? "&#%d;" : "%c", *at);
-        message += shown.length;
-        size -= shown.length;
-    }
-}
-
 static bool check_report_path(const struct request *request, spg_error *error) {
     for (size_t i = 0; i < request->path_count; i++)
         if (!target_protect(FILE_INPUT, request->paths[i], error))
@@ -251,7 +240,7 @@ static bool write_report(const struct request *request, int ending, const char *
     if (request->xml)
         (void)fprintf(report, "<?xml version=\"1.0\" encoding=\"utf-8\"?><result outcome = \"%s\">",
                       ENDINGS[ending].xml_name);
-    put_message(report, message, request->xml);
+    report_escaped(report, message, request->xml ? MARKUP_XML : MARKUP_NONE);
     (void)fputs(request->xml ? "</result>\n" : "\n", report);
     bool written = !ferror(report);
     return (fclose(report) == 0 && written) || error_system(error, errno, "%s: cannot write", path);

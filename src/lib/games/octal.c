@@ -139,7 +139,9 @@ static void find_move(const spg_case *position, spg_verdict *verdict) {
         assert(taken < MIN(heap, OCTAL_MAX_DIGITS));
 }
 
-#define TABLED_GAME HEAP_GAME, .has_grundy = true, .release = release, .start_case = start_case, .decide = decide, .find_move = find_move, .moves = list_moves
+#define TABLED_GAME                                                                                \
+    HEAP_GAME, .has_grundy = true, .release = release, .start_case = start_case, .decide = decide, \
+               .find_move = find_move, .moves = list_moves
 
 const spg_game OCTAL_GAME = {
     TABLED_GAME,

@@ -104,8 +104,9 @@ static field_set fields_beside_heaps(const struct format *format, const struct b
     return beside;
 }
 
-/* Once the game is prepared: whether the fields that its parameters read suit its heaps. A built-in game reads a parameter's values in the whole case. Whoever writes one in the rows that
- * hold the heaps means each row's own value, and would get wrong answers. */
+/* Once the game is prepared: whether the fields that its parameters read suit its heaps. A built-in
+ * game reads a parameter's values in the whole case. Whoever writes one in the rows that hold the
+ * heaps means each row's own value, and would get wrong answers. */
 static bool bind_check_parameters(const struct problem *problem, spg_error *error) {
     const struct move_set *moves = subtraction_moves(problem->game, problem->prepared);
     const struct binding *binding = &problem->binding;
@@ -152,8 +153,9 @@ static const spg_game *load_game(const char *name, const struct problem_options 
 
 /* Returns NULL, with a message that has no place yet, if there is no such game or it does not fit.
  * With `heaps_in_a`, a game that needs heaps and is given none takes the field `a`. */
-static const spg_game *bind_game(const struct format *format, struct binding *binding, bool heaps_in_a,
-                          const struct problem_options *options, spg_error *error) {
+static const spg_game *bind_game(const struct format *format, struct binding *binding,
+                                 bool heaps_in_a, const struct problem_options *options,
+                                 spg_error *error) {
     const spg_game *given = options->game;
     if (given == NULL && binding->name == NULL) {
         spg_shape shape = format_shape(format);

@@ -132,7 +132,6 @@ void draw_graph(struct printer *printer, const struct drawing *drawing, bool dir
     }
 }
 
-
 /* ---- Polygons. Every corner and curve is placed here, and Graphviz only renders them. ---- */
 
 enum { SMALLEST_RADIUS = 130, RADIUS_PER_CORNER = 5, LABEL_GAP = 15 }; /* in points */
@@ -229,4 +228,3 @@ void draw_polygon(struct printer *printer, const struct drawing *drawing) {
         draw_side(printer, drawing, triangle.a, triangle.c);
     }
 }
-

@@ -108,8 +108,7 @@ static void print_answer(struct printer *printer, const char *answer) {
     PRINT(printer, "%s\n", answer);
 }
 
-static bool write_words(const struct explainer *explainer, struct buffer *text,
-                       spg_error *error) {
+static bool write_words(const struct explainer *explainer, struct buffer *text, spg_error *error) {
     struct printer printer = {.text = text, .error = error};
     const char *rules = explainer->explained.problem->game->summary;
     print_heading(&printer, explainer);
@@ -179,8 +178,7 @@ static void draw_structure(struct printer *printer, const struct drawing *drawin
 }
 
 /* Fails with SPG_BAD_REQUEST if the case has no structure, or one that is too big. */
-static bool write_picture(const struct explainer *explainer, struct buffer *dot,
-                         spg_error *error) {
+static bool write_picture(const struct explainer *explainer, struct buffer *dot, spg_error *error) {
     const struct explained *explained = &explainer->explained;
     const struct game_notes *notes = game_notes_of(explained->problem);
     struct printer printer = {.text = dot, .error = error};

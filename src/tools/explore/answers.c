@@ -36,15 +36,6 @@ struct case_sizes case_answers_sizes(const struct problem *problem, struct case_
 
 /* ---- Finding them ---- */
 
-static const char *copy_answer(struct case_answers *answers, spg_error *error) {
-    const struct buffer *text = &answers->answer;
-    char *copy = arena_zeroed(&answers->arena, text->size + 1, strlen(" / "), error);
-    char *end = copy;
-    for (size_t i = 0; copy != NULL && i + 1 < text->size; i++)
-        end = text->data[i] == '\n' ? stpcpy(end, " / ") : mempcpy(end, &text->data[i], 1);
-    return copy;
-}
-
 static enum visit_result visit(void *context, const struct tokens *tokens, const char *line,
                                spg_error *error) {
     struct case_answers *answers = context;
@@ -53,15 +44,14 @@ static enum visit_result visit(void *context, const struct tokens *tokens, const
         .numbers = {tokens->numbers[0], tokens->count > 1 ? tokens->numbers[1] : 0}};
     answers->answer.size = 0;
     if (evaluate_tokens(answers->worker, &run, tokens, &answers->answer, error)) {
-        item.answer = copy_answer(answers, error);
-        if (item.answer == NULL)
+        struct buffer *joined = &answers->line;
+        if (!small_case_line(&answers->answer, joined, error) ||
+            (item.answer = arena_copy(&answers->arena, joined->data, joined->size, error)) == NULL)
             return VISIT_FAILED;
     } else if (error->beyond_search || error->status != SPG_BAD_INPUT) {
-        const bool is_too_large = error->beyond_search;
-        error_set(error, error->status, "on the case %s: %s", phrase("%s", line).text,
-                  error->message);
+        const enum visit_result result = small_case_failed(line, error);
         answers->obstacle = *error;
-        return is_too_large ? VISIT_TOO_LARGE : VISIT_FAILED;
+        return result;
     }
     item.line = arena_copy(&answers->arena, line, strlen(line), error);
     return item.line != NULL && buffer_append(&answers->list, &item, sizeof item, error)
@@ -97,6 +87,7 @@ void case_answers_free(struct case_answers *answers) {
     answers_free(answers->answers);
     buffer_free(&answers->list);
     buffer_free(&answers->answer);
+    buffer_free(&answers->line);
     arena_free(&answers->arena);
 }
 

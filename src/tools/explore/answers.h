@@ -23,6 +23,7 @@ struct case_answers {
 
     struct buffer list; /* private, with the rest */
     struct buffer answer;
+    struct buffer line;
     struct arena arena;
     struct worker *worker;
     struct answers *answers;

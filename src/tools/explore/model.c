@@ -75,13 +75,10 @@ static enum visit_result collect(void *context, const struct tokens *tokens, con
         return !keep(comparison, tokens, line, error) ? VISIT_FAILED
                : clock_seconds() > comparison->end    ? VISIT_TOO_LARGE
                                                       : VISIT_GO_ON;
-    const bool is_too_large = error->beyond_search;
-    error_set(error, error->status, "on the case %s: %s", phrase("%s", line).text, error->message);
+    const enum visit_result result = small_case_failed(line, error);
     if (check->obstacle.status == SPG_OK)
         check->obstacle = *error;
-    return error->status != SPG_BAD_INPUT ? VISIT_FAILED
-           : is_too_large                 ? VISIT_TOO_LARGE
-                                          : VISIT_GO_ON;
+    return result;
 }
 
 /* Fails if the answers differ. Otherwise *is_compared says whether the input was valid, and all of

@@ -7,9 +7,6 @@
 /* Of a struct exploration. The rest of this file is what it is made of. */
 extern const struct report_forms EXPLORATION_REPORT;
 
-/* NULL without memory. */
-json_t *explore_to_json(const void *results);
-
 /* The values of one heap, or a map of the lost pairs. */
 void explore_write_chart(FILE *to, const struct exploration *exploration);
 

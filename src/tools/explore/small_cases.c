@@ -7,6 +7,7 @@
 #include "gen/all.h"
 #include "gen/case.h"
 #include "gen/ranges.h"
+#include "report/text.h"
 
 enum {
     LISTED_CASES = 1100, /* for each of the sizes below */
@@ -73,15 +74,21 @@ static struct gen_request request_for(struct walk *walk, struct case_sizes sizes
                                 .max_value = MAX(sizes.max_value, 1)};
 }
 
-static bool write_line(struct walk *walk, const struct tokens *tokens, spg_error *error) {
-    walk->text.size = walk->line.size = 0;
-    bool fine = format_write_case(&walk->problem.format, tokens, true, &walk->text, error);
-    for (size_t i = 0; fine && i + 1 < walk->text.size; i++) {
-        const char *letter = &walk->text.data[i];
-        fine = *letter == '\n' ? buffer_append(&walk->line, " / ", strlen(" / "), error)
-                               : buffer_append(&walk->line, letter, 1, error);
-    }
-    return fine && buffer_append(&walk->line, "", 1, error);
+bool small_case_line(const struct buffer *text, struct buffer *line, spg_error *error) {
+    bool fine = true;
+    line->size = 0;
+    for (size_t i = 0; fine && i + 1 < text->size; i++)
+        fine = text->data[i] == '\n' ? buffer_append(line, " / ", strlen(" / "), error)
+                                     : buffer_append(line, &text->data[i], 1, error);
+    return fine && buffer_append(line, "", 1, error);
+}
+
+enum visit_result small_case_failed(const char *line, spg_error *error) {
+    const bool is_too_large = error->beyond_search;
+    error_set(error, error->status, "on the case %s: %s", phrase("%s", line).text, error->message);
+    return error->status != SPG_BAD_INPUT ? VISIT_FAILED
+           : is_too_large                 ? VISIT_TOO_LARGE
+                                          : VISIT_GO_ON;
 }
 
 static bool offer(struct walk *walk, const struct tokens *tokens, spg_error *error) {
@@ -90,7 +97,9 @@ static bool offer(struct walk *walk, const struct tokens *tokens, spg_error *err
         error_set(error, SPG_BAD_REQUEST, "its limits allow no small case");
         return note_obstacle(walk, error);
     }
-    if (!write_line(walk, tokens, error))
+    walk->text.size = 0;
+    if (!format_write_case(&walk->problem.format, tokens, true, &walk->text, error) ||
+        !small_case_line(&walk->text, &walk->line, error))
         return false;
     uint64_t hash = 0;
     for (size_t i = 0; i < walk->line.size; i++)

@@ -43,3 +43,10 @@ struct small_cases {
 
 /* `worker` is an engine's. It fails only if `visit` or the system does. */
 bool small_cases_visit(struct small_cases *cases, struct worker *worker, spg_error *error);
+
+/* Replaces *line with the lines of a text, with " / " between them, and a terminator. */
+bool small_case_line(const struct buffer *text, struct buffer *line, spg_error *error);
+
+/* For a `visit` whose game has failed with *error: names the case there, and says how to go on. A
+ * case that the game refuses, or that its search cannot reach, is passed over. */
+enum visit_result small_case_failed(const char *line, spg_error *error);

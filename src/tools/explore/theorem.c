@@ -94,7 +94,6 @@ static void compare(struct comparison *comparison, const struct tokens *tokens, 
     check->by_theorem = by_theorem[i];
 }
 
-/* A case that the search cannot reach, or that either side refuses, is passed over. */
 static enum visit_result visit(void *context, const struct tokens *tokens, const char *line,
                                spg_error *error) {
     struct comparison *comparison = context;
@@ -103,15 +102,11 @@ static enum visit_result visit(void *context, const struct tokens *tokens, const
         return VISIT_GO_ON;
     if (!ask(comparison, &comparison->rules, tokens, &comparison->by_rules, error) ||
         !ask(comparison, comparison->request->problem, tokens, &comparison->by_theorem, error)) {
-        const bool is_too_large = error->beyond_search;
-        error_set(error, error->status, "on the case %s: %s", phrase("%s", line).text,
-                  error->message);
-        if (error->status != SPG_BAD_INPUT)
-            return VISIT_FAILED;
+        const enum visit_result result = small_case_failed(line, error);
         if (!comparison->has_gaps)
             check->obstacle = *error;
         comparison->has_gaps = true;
-        return is_too_large ? VISIT_TOO_LARGE : VISIT_GO_ON;
+        return result;
     }
     if (comparison->is_brief && check->compared == 0) {
         search_limit_moves(play_search(&comparison->rules), BRIEF_MOVES);

@@ -11,7 +11,7 @@ enum twist {
     TWIST_NO_DEGREE_TWO = 8, /* no vertex of the tree has exactly two neighbours */
     TWIST_ROOT_AT_TOP = 16,  /* a shuffled tree is as deep from its root as it was grown */
     TWIST_KEY_ROW_LAST = 32, /* the edge from the root to the vertex that decides is the last row */
-    TWIST_EAR_FIRST = 64,   /* the black ear has the first three corners */
+    TWIST_EAR_FIRST = 64,    /* the black ear has the first three corners */
     TWIST_EAR_LAST = 128,    /* or the last three */
 };
 

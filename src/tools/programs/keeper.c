@@ -109,7 +109,8 @@ static bool expand_command(const char *const *command, const char *path, struct 
 }
 
 /* Adds the keeper's arguments for the words of that program, or none if it cannot be loaded. */
-static bool loading_add_words(const char *const *program, struct word_list *words, spg_error *error) {
+static bool loading_add_words(const char *const *program, struct word_list *words,
+                              spg_error *error) {
     char path[PATH_MAX];
     if (!program_find_executable(program[0], path))
         return true;

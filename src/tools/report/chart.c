@@ -11,25 +11,14 @@ enum { LONGEST_TEXT = 88 }; /* characters */
 const char *const SVG_COLOURS[SVG_COLOUR_COUNT] = {"#0072b2", "#d55e00", "#009e73",
                                                    "#cc79a7", "#e69f00", "#56b4e9"};
 
-static void write_escaped(FILE *to, const char *text) {
-    const char *end = strchr(text, '\0');
-    for (size_t count = 0; text < end && count < LONGEST_TEXT; count++) {
-        const struct visible_character shown = visible_character(text, (size_t)(end - text));
-        for (const char *at = shown.text; *at != '\0'; at++) {
-            if (strchr("<>&", *at) != NULL)
-                (void)fprintf(to, "&#%d;", *at);
-            else
-                (void)putc(*at, to);
-        }
-        text += shown.length;
-    }
-    if (text < end)
-        (void)fputs("…", to);
-}
-
 void svg_text(FILE *to, double x, double y, const char *style, const char *text) {
+    const size_t size = strlen(text);
+    size_t shown = 0;
+    for (size_t count = 0; shown < size && count < LONGEST_TEXT; count++)
+        shown += visible_character(text + shown, size - shown).length;
     (void)fprintf(to, "<text x='%.1f' y='%.1f'%s>", x, y, style);
-    write_escaped(to, text);
+    report_escaped(to, phrase("%.*s%s", (int)shown, text, shown < size ? "…" : "").text,
+                   MARKUP_XML);
     (void)fputs("</text>\n", to);
 }
 

@@ -3,8 +3,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/visible.h"
-
 enum {
     GAP = 3,                   /* between two columns */
     MOST_ALIGNED_COLUMNS = 256 /* further ones are only parted by the gap */
@@ -49,21 +47,13 @@ void report_table_write_text(FILE *to, const struct report_table *table) {
     }
 }
 
-static void write_markdown_cell(FILE *to, const char *text) {
-    (void)fputs("| ", to);
-    for (const char *end = strchr(text, '\0'); text < end;) {
-        const struct visible_character shown = visible_character(text, (size_t)(end - text));
-        for (const char *at = shown.text; *at != '\0'; at++)
-            (void)fprintf(to, strchr("\\`*_[]<>|&~$", *at) != NULL ? "\\%c" : "%c", *at);
-        text += shown.length;
-    }
-    (void)putc(' ', to);
-}
-
 void report_table_write_markdown(FILE *to, const struct report_table *table) {
     for (size_t row = 0; row < table->rows; row++) {
-        for (size_t column = 0; column < table->columns; column++)
-            write_markdown_cell(to, table->cell(table->context, row, column).text);
+        for (size_t column = 0; column < table->columns; column++) {
+            (void)fputs("| ", to);
+            report_escaped(to, table->cell(table->context, row, column).text, MARKUP_MARKDOWN);
+            (void)putc(' ', to);
+        }
         (void)fputs("|\n", to);
         for (size_t column = 0; row == 0 && column < table->columns; column++)
             (void)fputs(keeps_right(table, column) ? "|---:" : "|:---", to);

@@ -6,10 +6,17 @@
 
 #include "base/visible.h"
 
-void report_text(FILE *to, const char *text) {
+void report_escaped(FILE *to, const char *text, enum markup markup) {
+    static const char *const SPECIAL[] = {
+        [MARKUP_NONE] = "", [MARKUP_XML] = "<>&", [MARKUP_MARKDOWN] = "\\`*_[]<>|&~$"};
     for (const char *end = strchr(text, '\0'); text < end;) {
-        struct visible_character shown = visible_character(text, (size_t)(end - text));
-        (void)fputs(shown.text, to);
+        const struct visible_character shown = visible_character(text, (size_t)(end - text));
+        for (const char *at = shown.text; *at != '\0'; at++) {
+            if (strchr(SPECIAL[markup], *at) == NULL)
+                (void)putc(*at, to);
+            else
+                (void)fprintf(to, markup == MARKUP_XML ? "&#%d;" : "\\%c", *at);
+        }
         text += shown.length;
     }
 }

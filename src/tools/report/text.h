@@ -9,8 +9,14 @@
 /* One line; the newline is added. */
 void report_line(FILE *to, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Part of a line. */
-void report_text(FILE *to, const char *text);
+enum markup { MARKUP_NONE, MARKUP_XML, MARKUP_MARKDOWN };
+
+/* Part of a line, in which no character can act as that markup. */
+void report_escaped(FILE *to, const char *text, enum markup markup);
+
+static inline void report_text(FILE *to, const char *text) {
+    report_escaped(to, text, MARKUP_NONE);
+}
 
 /* How many characters report_text shows for it. */
 int report_width(const char *text);

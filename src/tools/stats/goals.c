@@ -9,7 +9,6 @@
 #include "gen/case.h"
 #include "stats/collector.h"
 
-
 enum { USUAL_MAX_VALUE = 1000000000 };
 
 static const struct limit_set *limits_of(const struct goals *goals) {

@@ -470,7 +470,9 @@ static void finish(struct upload *upload) {
     pack_solutions(upload);
 }
 
-#define PACKAGE_FORMAT .keeps_samples_apart = true, .sorts_solutions = true, .least_output = DEFAULT_OUTPUT_MEBIBYTES, .start = start, .finish = finish
+#define PACKAGE_FORMAT                                                                             \
+    .keeps_samples_apart = true, .sorts_solutions = true,                                          \
+    .least_output = DEFAULT_OUTPUT_MEBIBYTES, .start = start, .finish = finish
 
 const struct judge KATTIS = {"Kattis", PACKAGE_FORMAT, .max_file_size = 1000 * MIB};
 const struct judge KATTIS_2025 = {"Kattis", PACKAGE_FORMAT, .max_file_size = 1000 * MIB};

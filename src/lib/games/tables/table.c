@@ -19,8 +19,8 @@ enum { FIRST_STEP = 32, LONGEST_STEP = 512, LIMIT_PER_SEARCHED = 4, LONGEST_SCAN
 /* ---- An index by value ----
  *
  * It finds the last heap of a stretch that has a given value, for the winning move of a long range.
- * Heaps that it does not list yet are tried one by one. It is made afresh once that has cost as much
- * as making it does, so a few searches never pay for it and many share it. */
+ * Heaps that it does not list yet are tried one by one. It is made afresh once that has cost as
+ * much as making it does, so a few searches never pay for it and many share it. */
 
 /* Zeroed, it is ready. It serves one table, whose values may grow in number between calls. */
 struct value_index {
@@ -74,8 +74,8 @@ static size_t find_listed(const struct value_index *index, size_t end, uint32_t 
 
 /* Looks among the heaps from `low` to *heap, which is below `size`. If one has the value, it sets
  * *heap to the last such and returns true. */
-static bool value_index_find(struct value_index *index, const uint32_t *values, size_t size, size_t low,
-                      size_t *heap, uint32_t value) {
+static bool value_index_find(struct value_index *index, const uint32_t *values, size_t size,
+                             size_t low, size_t *heap, uint32_t value) {
     if (index->scanned >= size)
         make_index(index, values, size);
     const size_t unlisted = MAX(low, index->size);

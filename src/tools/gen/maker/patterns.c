@@ -4,7 +4,6 @@
 
 #include "format/limits.h"
 
-
 enum {
     TINY_REACH = 2,
     LONGEST_PERIOD = 8,

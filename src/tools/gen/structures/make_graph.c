@@ -82,8 +82,9 @@ static void trade_ends(struct graph *graph, size_t one, size_t other) {
 
 /* Replaces all the edges with ones that leave no two degrees more than 1 apart, and connect the
  * graph if there are n-1 or more. Such a graph meets any limits that can be met at all. The set of
- * edges needs room for three times the wanted number. The edges are taken cycle by cycle, and in each cycle every other one first. Once all pairs are
- * used up, they come again in the other direction. */
+ * edges needs room for three times the wanted number. The edges are taken cycle by cycle, and in
+ * each cycle every other one first. Once all pairs are used up, they come again in the other
+ * direction. */
 static void graph_make_regular(struct graph *graph) {
     uint32_t n = graph->n;
     uint64_t pairs = MAX((uint64_t)n * (n - 1) / 2, 1);
