@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/common.h"
 #include "cli/explore_check.h"
@@ -11,6 +12,7 @@
 #include "cli/target.h"
 #include "cli/upload_option.h"
 #include "io/path.h"
+#include "sets/set.h"
 
 struct suite_output {
     const struct jury *jury;
@@ -82,11 +84,32 @@ static bool check_outside(const char *path, struct file_list own, spg_error *err
     return true;
 }
 
+/* Whether an old file would be lost shows only once the suite is made. With programs to run, that
+ * is too long to wait for a refusal. */
+static bool check_has_no_tests(const char *path, spg_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || (!S_ISDIR(status.st_mode) && status.st_size == 0))
+        return true;
+    const char *found = S_ISDIR(status.st_mode) ? NULL : path;
+    struct set old = {0};
+    bool ok = found != NULL ||
+              set_open_one(&old, path, &(struct set_options){.tests_optional = true}, error);
+    for (size_t i = 0; ok && found == NULL && i < old.member_count; i++)
+        found = old.members[i].role != MEMBER_OTHER ? old.members[i].path : NULL;
+    if (found != NULL)
+        ok = error_set(error, SPG_BAD_REQUEST,
+                       "%s is there already; give --force to replace it, or choose another output",
+                       found);
+    set_close(&old);
+    return ok;
+}
+
 static bool open_output(struct suite_output *output, struct worker *worker, const char *path,
                         bool force, const struct args *args, spg_error *error) {
     const struct jury *jury = output->jury;
     if (!check_outside(path, jury->problem->manifest.samples, error) ||
-        !check_outside(path, jury->problem->manifest.tests, error))
+        !check_outside(path, jury->problem->manifest.tests, error) ||
+        (!force && jury->program_count > 0 && !check_has_no_tests(path, error)))
         return false;
     if (!args_has(args, &OPTION_FOR)) {
         const struct set_writer_options options = {

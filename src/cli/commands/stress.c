@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/explore_check.h"
 #include "cli/progress.h"
@@ -10,6 +11,7 @@
 #include "cli/target.h"
 #include "io/path.h"
 #include "report/layout_hint.h"
+#include "sets/set.h"
 #include "stress/stress.h"
 
 static const struct cli_option OPTION_TIME = {
@@ -101,6 +103,20 @@ static void choose_free_name(char *name, size_t room) {
         (void)snprintf(name, room, "failing-%u.in", number);
 }
 
+/* A new file may go among the problem's own tests, but may not replace one. */
+static bool protect_tests(struct file_list list, spg_error *error) {
+    const struct set_options options = {.tests_optional = true};
+    bool ok = true;
+    for (unsigned i = 0; ok && i < list.count; i++) {
+        struct set set = {0};
+        ok = access(list.files[i].path, F_OK) != 0 ||
+             (set_open_one(&set, list.files[i].path, &options, error) &&
+              set_protect(&set, target_files(), error));
+        set_close(&set);
+    }
+    return ok;
+}
+
 /* Opens `target` unless -o has done so. */
 static bool save(const struct args *args, const struct jury *jury, const struct buffer *input,
                  struct target *target, spg_error *error) {
@@ -160,7 +176,9 @@ static int run_stress(const struct args *args) {
                                   &error) &&
               jury_check_decidable(&jury, &error) &&
               explore_check_jury(&jury, worker, args_has(args, &OPTION_QUIET), &error) &&
-              (path == NULL || target_open(&target, args, path, args->operands, 1, &error)) &&
+              (path == NULL || (protect_tests(problem.manifest.samples, &error) &&
+                                protect_tests(problem.manifest.tests, &error) &&
+                                target_open(&target, args, path, args->operands, 1, &error))) &&
               stress_run(worker, &stress, &report, &error);
     progress_clear(&progress);
     if (ok)

@@ -133,7 +133,8 @@ static bool compare_files(const struct answering *answering, const struct visit 
         if (!answer_file_decide(file, &answering->place, test, visit->damage, error))
             return false;
     }
-    if (test->answered_by == ANSWERED_BY_NOBODY && jury->interactor == NULL)
+    if (test->answered_by == ANSWERED_BY_NOBODY && jury->interactor == NULL &&
+        !answering->place.request->takes_unanswered)
         return error_set(error, SPG_BAD_INPUT,
                          "%s has no answer file; give your solution as --reference", test->name);
     return test->answered_by != ANSWERED_BY_FILE || jury_try_checker(jury, test, error) ||

@@ -55,6 +55,7 @@ struct answer_request {
     bool (*take)(void *context, struct worker *worker, const struct member *member,
                  const struct test *test, spg_error *error);
     void *take_context;
+    bool takes_unanswered; /* such a test may also have no answer file */
 
     /* Called by one thread at a time: for the tests in natural order, then for the other files.
      * Without it, the first finding that is a fault ends the work. */

@@ -75,6 +75,7 @@ static bool add_files(struct draft *draft, struct file_list list, bool are_sampl
                                            .files = draft->suite->files,
                                            .take = take_file,
                                            .take_context = &files,
+                                           .takes_unanswered = true,
                                            .report = note_finding,
                                            .context = &files};
     ok = ok && (list.count == 0 || answer_set(draft->worker, &request, &(bool){false}, error));
