@@ -54,10 +54,13 @@ static bool begin(struct evaluation *evaluation, const struct case_span *span, s
     context->words_are_terminated =
         span->window.type == TOKENS_SPANS && !evaluation->needs.by_columns;
     context->structure_count = context->asked = 0;
-    for (size_t i = 0; i < MIN(span->count, BATCH_CASES); i++) {
-        memory->cases[i] = (spg_case){
-            .base = problem->format.base, .state = problem->prepared, .context = context};
-        memory->verdicts[i] = (spg_verdict){0};
+    const size_t count = MIN(span->count, BATCH_CASES);
+    memset(memory->verdicts, 0, count * sizeof *memory->verdicts);
+    memset(memory->cases, 0, count * sizeof *memory->cases);
+    for (spg_case *game_case = memory->cases; game_case < memory->cases + count; game_case++) {
+        game_case->base = problem->format.base;
+        game_case->state = problem->prepared;
+        game_case->context = context;
     }
     return true;
 }

@@ -124,7 +124,7 @@ bool columns_read(struct columns *columns, const struct format *format, bool str
     }
     int64_t *case_counts =
         format->count_field != NO_FIELD ? columns->values[format->count_field] : NULL;
-    for (size_t i = 0; case_counts != NULL && i < columns->count; i++)
+    for (size_t i = 0, cases = columns->count; case_counts != NULL && i < cases; i++)
         case_counts[i] = spans.case_count;
 
     memcpy(columns->steps[0].start, columns->starts, columns->count * sizeof *columns->starts);

@@ -75,6 +75,7 @@ decide_many_function *game_decide_many(const spg_game *game);
 decide_many_function nim_decide_many;
 decide_many_function subtraction_decide_many;
 decide_many_function octal_decide_many;
+decide_many_function tokens_decide_many;
 
 /* For airports.c, where the kernel in use allows AVX2 and n is at most this. */
 enum { AIRPORTS_TINY_N = 21 };

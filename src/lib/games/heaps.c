@@ -27,12 +27,17 @@ uint64_t heaps_combine_many(const spg_case *positions, size_t count, spg_verdict
 bool heaps_look_up_many(const struct table *table, const spg_case *positions, size_t count,
                         spg_verdict *verdicts) {
     const struct table_view view = table_view(table);
-    for (size_t i = 0; i < count; i++) {
-        const spg_case *position = &positions[i];
-        if ((position->heap_count == 1 ? (uint64_t)*position->heaps : heaps_bits(position).any) >=
-            view.covered)
+    size_t i = 0;
+    for (const struct table_view own = view; i < count && positions[i].heap_count == 1; i++) {
+        const uint64_t heap = (uint64_t)*positions[i].heaps;
+        if (heap >= own.covered)
             return false;
-        spg_set_grundy(&verdicts[i], heaps_value(position, &view));
+        spg_set_grundy(&verdicts[i], table_value(&own, heap));
+    }
+    for (; i < count; i++) {
+        if (heaps_bits(&positions[i]).any >= view.covered)
+            return false;
+        spg_set_grundy(&verdicts[i], heaps_value(&positions[i], &view));
     }
     return true;
 }

@@ -5,8 +5,47 @@
  * and the game's value is the XOR of the tokens' values. */
 #include "games/tokens.h"
 
+#include <string.h>
+
 #include "games/games.h"
 #include "games/heaps.h"
+
+/* The mex for the `count` edges of one vertex, however large it is. */
+static uint32_t find_large_value(const uint32_t *value, const spg_edge *edges, size_t count) {
+    enum { MOST_VALUES = 1 << 16 }; /* a value of g takes g(g + 1)/2 edges, and there are under 2^31 */
+    bool is_reached[MOST_VALUES];
+    const size_t most = MIN(count, MOST_VALUES - 1);
+    memset(is_reached, false, most + 1);
+    for (size_t i = 0; i < count; i++)
+        is_reached[value[edges[i].child]] = true;
+    return (uint32_t)((bool *)memchr(is_reached, false, most + 1) - is_reached);
+}
+
+/* Finds the values with no branch for each vertex, by keeping those that a vertex leads to as the
+ * bits of one word. That ends once a value reaches 64, which takes over 2,000 edges. */
+static void fold(uint32_t *value, const spg_edge *order, size_t edge_count) {
+    uint64_t reached = 0;
+    uint32_t previous = 0;
+    size_t end = 0;
+    for (; end < edge_count; end++) {
+        const uint32_t v = order[end].parent;
+        reached &= -(uint64_t)(v == previous);
+        reached |= (uint64_t)1 << value[order[end].child];
+        if (UNLIKELY(reached == UINT64_MAX))
+            break;
+        value[v] = (uint32_t)__builtin_ctzll(~reached);
+        previous = v;
+    }
+    while (end < edge_count) {
+        size_t begin = end;
+        const uint32_t v = order[begin].parent;
+        while (begin > 0 && order[begin - 1].parent == v)
+            begin--;
+        while (end < edge_count && order[end].parent == v)
+            end++;
+        value[v] = find_large_value(value, order + begin, end - begin);
+    }
+}
 
 /* For each g below the value of v, to[first[v] + g] is the smallest vertex of value g that an edge
  * from v leads to. */
@@ -15,55 +54,27 @@ struct moves {
     uint32_t *to;
 };
 
-/* Finds the values and the moves. A vertex with k edges has a value of at most k, so k places of
- * `to` are enough for its mex. */
+/* A vertex with k edges has a value of at most k, so k places of `to` are enough for it. */
 static bool list_moves(const spg_case *dag, struct moves *moves) {
     uint32_t *first = spg_scratch(dag, dag->n + 1 + dag->row_count, sizeof *first);
     if (first == NULL)
         return false;
     *moves = (struct moves){first, first + dag->n + 1};
-    for (uint32_t begin = 0, end = 0; begin < dag->row_count; begin = end) {
-        const uint32_t v = dag->order[begin].parent;
-        while (end < dag->row_count && dag->order[end].parent == v)
-            end++;
-        uint32_t *to = moves->to + begin;
-        for (uint32_t i = begin; i < end; i++) {
-            const uint32_t next = dag->order[i].child;
-            const uint32_t g = dag->value[next];
-            if (g < end - begin && (to[g] == 0 || next < to[g]))
-                to[g] = next;
+    for (uint32_t i = 0; i < dag->row_count; i++) {
+        const uint32_t v = dag->order[i].parent;
+        const uint32_t next = dag->order[i].child;
+        if (i == 0 || dag->order[i - 1].parent != v)
+            first[v] = i;
+        if (dag->value[next] < dag->value[v]) {
+            uint32_t *to = &moves->to[first[v] + dag->value[next]];
+            *to = *to == 0 ? next : MIN(*to, next);
         }
-        first[v] = begin;
-        dag->value[v] = 0;
-        while (dag->value[v] < end - begin && to[dag->value[v]] != 0)
-            dag->value[v]++;
-    }
-    return true;
-}
-
-/* Finds the values alone, and with no branch for each vertex, by keeping those that a vertex leads
- * to as the bits of one word. It fails if a value reaches 64, which takes over 2,000 edges. */
-static bool find_small_values(const spg_case *dag) {
-    uint32_t *value = dag->value;
-    uint64_t reached = 0;
-    uint32_t previous = 0;
-    for (const spg_edge *edge = dag->order; edge < dag->order + dag->row_count; edge++) {
-        const uint32_t v = edge->parent;
-        reached &= -(uint64_t)(v == previous);
-        reached |= (uint64_t)1 << value[edge->child];
-        if (reached == UINT64_MAX)
-            return false;
-        value[v] = (uint32_t)__builtin_ctzll(~reached);
-        previous = v;
     }
     return true;
 }
 
 static void *start_case(const spg_case *dag) {
-    struct moves *moves = spg_scratch(dag, 1, sizeof *moves);
-    if (moves != NULL && !find_small_values(dag))
-        list_moves(dag, moves);
-    return moves;
+    return spg_scratch(dag, 1, sizeof(struct moves));
 }
 
 static void decide(const spg_case *tokens, spg_verdict *verdict) {
@@ -75,6 +86,21 @@ static void decide(const spg_case *tokens, spg_verdict *verdict) {
         sum ^= tokens->value[v];
     }
     spg_set_grundy(verdict, sum);
+}
+
+bool tokens_decide_many(void *prepared, const spg_case *dags, size_t count, spg_verdict *verdicts) {
+    (void)prepared;
+    for (const spg_case *dag = dags; dag < dags + count; dag++) {
+        uint32_t sum = 0;
+        for (size_t i = 0; i < dag->heap_count; i++) {
+            const uint64_t offset = (uint64_t)dag->heaps[i] - dag->base;
+            if (offset >= dag->n)
+                return false;
+            sum ^= dag->value[offset + 1];
+        }
+        spg_set_grundy(verdicts++, sum);
+    }
+    return true;
 }
 
 static void find_move(const spg_case *tokens, spg_verdict *verdict) {
@@ -94,6 +120,7 @@ const spg_game TOKENS_GAME = {
     .name = "tokens",
     .summary = "move one token along an edge of a DAG or a digraph; no move loses",
     .has_grundy = true,
+    .fold = fold,
     .start_case = start_case,
     .decide = decide,
     .find_move = find_move,

@@ -39,7 +39,7 @@ struct check_request {
     /* What to fill in, where the structure has it: */
     bool degrees;
     bool order;          /* with `value` */
-    fold_function *fold; /* `value`, folded with this; or NULL. Only for trees. */
+    fold_function *fold; /* `value`, folded with this; or NULL. A DAG is folded in one call. */
 
     struct worker *team; /* for one giant case: the worker whose pool shares the work; or NULL */
     struct check_memory *memory;
@@ -59,6 +59,12 @@ enum check_result check_forests(const struct check_request *request);
 enum check_result check_graphs(const struct check_request *request);
 enum check_result check_dags(const struct check_request *request);
 enum check_result check_polygons(const struct check_request *request);
+
+/* Copies `count` labels with `base` added, and returns whether all were from 1 to n. It may write
+ * RELABEL_SLACK numbers more. */
+enum { RELABEL_SLACK = 40 };
+bool check_relabel(const uint32_t *labels, size_t count, uint32_t n, uint32_t base, uint32_t *to,
+                   bool avx2);
 
 /* Gives each case a `value` of zeros. */
 enum check_result check_give_values(const struct check_request *request);

@@ -91,8 +91,11 @@ void flaw_find_in_tree(struct flaw_search *search) {
     flaw_find_loop(search, "two different vertices");
     const struct compact_rows *tree = flaw_compact_rows(search);
     uint32_t *joined = tree == NULL ? NULL : flaw_memory(search, tree->n + 1, sizeof *joined);
-    for (size_t row = 0; joined != NULL && row < search->count; row++) {
-        if (union_find_add(joined, tree->rows, row, search->count))
+    uint64_t joins = 0;
+    for (size_t row = 0; joined != NULL && row < search->count; row++, joins >>= 1) {
+        if (row % UNION_FIND_BLOCK == 0)
+            joins = union_find_add(joined, tree->rows + 2 * row, search->count - row);
+        if (joins & 1)
             continue;
         const bool repeats = search->kind == STRUCTURE_TREE && repeats_an_edge(tree->rows, row);
         flaw_in_row(search, row, "which %s, expected a %s",

@@ -160,8 +160,9 @@ void traits_find_pieces(const struct traits *traits, struct flaw_search *search)
     if (joined == NULL)
         return;
     uint32_t pieces = search->structure->n;
-    for (size_t row = 0; row < search->count && pieces > 1; row++)
-        pieces -= union_find_add(joined, graph->rows, row, search->count);
+    for (size_t row = 0; row < search->count && pieces > 1; row += UNION_FIND_BLOCK)
+        pieces -= (uint32_t)__builtin_popcountll(
+            union_find_add(joined, graph->rows + 2 * row, search->count - row));
     if (pieces > 1)
         flaw_in_whole(search, "found a %s in %" PRIu32 " pieces, expected %s",
                       STRUCTURE_FORMS[search->kind].name, pieces, traits->connected);

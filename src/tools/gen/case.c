@@ -227,17 +227,18 @@ bool gen_draft_case(struct gen_memory *memory, const struct plan *plan, uint64_t
 
 void gen_draft_free_values(const struct plan *plan, uint64_t first, size_t count, int64_t *tokens) {
     const struct format *format = &plan->request.problem->format;
-    for (unsigned step = 0; step < format->step_count; step++) {
+    const uint64_t seed = plan->request.seed ^ FIELD_STREAMS;
+    const size_t length = format->step_count;
+    for (size_t step = 0; step < length; step++) {
         const unsigned field = format->steps[step].field;
-        const struct bounds bounds =
-            interval_bounds(interval_prefer(plan->ranges[field], plan->window));
         for (size_t i = 0; i < count; i++) {
-            struct random seeds = random_stream(plan->request.seed ^ FIELD_STREAMS, first + i);
+            struct random seeds = random_stream(seed, first + i);
             random_skip(&seeds, 1 + field); /* as redraw_all takes them */
-            struct pattern pattern =
-                pattern_start(plan->request.pattern, (struct random){random_next(&seeds)});
-            tokens[i * format->step_count + step] = pattern_number(&pattern, bounds);
+            tokens[i * length + step] = (int64_t)random_next(&seeds);
         }
+        pattern_lone_numbers(plan->request.pattern,
+                             interval_bounds(interval_prefer(plan->ranges[field], plan->window)),
+                             tokens + step, count, length);
     }
 }
 

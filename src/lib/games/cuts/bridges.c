@@ -4,6 +4,8 @@
  * Take any spanning tree, and number its vertices so that each subtree is a range. A tree edge is a
  * bridge exactly when no other edge leads out of the range below it. Every edge that is no bridge
  * lies on a cycle, and so fuses into a loop. */
+#include <string.h>
+
 #include "games/context.h"
 #include "games/cuts/fusion.h"
 #include "structure/check.h"
@@ -21,12 +23,14 @@ struct subtree {
 static size_t find_spanning_tree(const spg_case *graph, uint32_t *joined, uint32_t *sorted) {
     const size_t count = graph->row_count;
     size_t tree_edges = 0;
-    for (size_t row = 0; row < count; row++) {
-        const bool joins = union_find_add(joined, graph->rows, row, count);
-        const size_t place = joins ? tree_edges : count - 1 - (row - tree_edges);
-        sorted[2 * place] = graph->rows[2 * row];
-        sorted[2 * place + 1] = graph->rows[2 * row + 1];
-        tree_edges += joins;
+    uint64_t joins = 0;
+    for (size_t row = 0; row < count; row++, joins >>= 1) {
+        if (row % UNION_FIND_BLOCK == 0)
+            joins = union_find_add(joined, graph->rows + 2 * row, count - row);
+        const size_t other_place = count - 1 - (row - tree_edges);
+        const size_t place = other_place ^ ((other_place ^ tree_edges) & -(joins & 1));
+        memcpy(sorted + 2 * place, graph->rows + 2 * row, 2 * sizeof *sorted);
+        tree_edges += joins & 1;
     }
     return tree_edges;
 }

@@ -183,45 +183,53 @@ static enum check_result sort(struct check_memory *memory, struct compact_rows d
     return *order != NULL ? CHECK_PASSED : CHECK_REFUSED;
 }
 
-/* The cases as one DAG: see check_split_order. Returns false for lack of memory. */
-static bool join(const struct check_request *request, struct compact_rows *whole,
-                 size_t *edge_count) {
+/* Makes the cases one DAG, as check_split_order describes, and checks the ranges of their labels. */
+static enum check_result join(const struct check_request *request, struct compact_rows *whole,
+                              size_t *edge_count) {
     *whole = (struct compact_rows){request->cases->n, request->cases->rows};
     *edge_count = 0;
     for (size_t i = 0; i < request->count; i++)
         *edge_count += request->cases[i].row_count;
     if (request->count == 1)
-        return true;
-    uint32_t *to = check_reserve(&request->memory->labels, 2 * *edge_count * sizeof *to);
+        return check_graphs(&(struct check_request){.cases = request->cases, .count = 1});
+    uint32_t *to =
+        check_reserve(&request->memory->labels, (2 * *edge_count + RELABEL_SLACK) * sizeof *to);
+    if (to == NULL)
+        return CHECK_NO_MEMORY;
     *whole = (struct compact_rows){0, to};
-    for (size_t i = 0; to != NULL && i < request->count; i++) {
-        const uint32_t *restrict rows = request->cases[i].rows;
-        const size_t length = 2 * request->cases[i].row_count;
-        for (size_t end = 0, base = whole->n; end < length; end++)
-            to[end] = rows[end] + (uint32_t)base;
-        to += length;
-        whole->n += request->cases[i].n;
+    for (const spg_case *dag = request->cases; dag < request->cases + request->count; dag++) {
+        if (dag->root > dag->n ||
+            !check_relabel(dag->rows, 2 * dag->row_count, dag->n, whole->n, to, request->avx2))
+            return CHECK_REFUSED;
+        to += 2 * dag->row_count;
+        whole->n += dag->n;
     }
-    return to != NULL;
+    return CHECK_PASSED;
 }
 
-/* With the order it gives the degrees, which the sorting counts anyway. */
+/* The sorting counts the degrees anyway. */
 static enum check_result check_together(const struct check_request *request) {
     struct compact_rows whole;
     size_t edge_count = 0;
-    if (!join(request, &whole, &edge_count))
-        return CHECK_NO_MEMORY;
+    enum check_result result = join(request, &whole, &edge_count);
+    if (result != CHECK_PASSED)
+        return result;
+    uint32_t *degree = NULL;
+    if (request->degrees) {
+        degree = check_reserve(&request->memory->by_vertex, (whole.n + 1UL) * sizeof *degree);
+        if (degree == NULL)
+            return CHECK_NO_MEMORY;
+        *degree = 0;
+        for (size_t i = 0, base = 0; i < request->count; base += request->cases[i++].n)
+            request->cases[i].degree = degree + base;
+    }
     const spg_edge *order = NULL;
-    if (!request->order)
-        return sort(request->memory, whole, edge_count, NULL, &order);
-    uint32_t *degree = check_reserve(&request->memory->by_vertex, (whole.n + 1UL) * sizeof *degree);
-    if (degree == NULL || check_give_values(request) != CHECK_PASSED)
-        return CHECK_NO_MEMORY;
-    *degree = 0;
-    const enum check_result result = sort(request->memory, whole, edge_count, degree, &order);
-    for (size_t i = 0; i < request->count; degree += request->cases[i++].n)
-        request->cases[i].degree = degree;
-    return result == CHECK_PASSED ? check_split_order(request, order) : result;
+    result = sort(request->memory, whole, edge_count, degree, &order);
+    if (result == CHECK_PASSED && check_gives_values(request))
+        result = check_give_values(request);
+    if (result == CHECK_PASSED && request->fold != NULL)
+        request->fold(request->cases->value, order, edge_count);
+    return result == CHECK_PASSED && request->order ? check_split_order(request, order) : result;
 }
 
 static enum check_result check_without_order(struct check_memory *memory, const spg_case *dag) {
@@ -233,11 +241,9 @@ static enum check_result check_without_order(struct check_memory *memory, const 
 }
 
 enum check_result check_dags(const struct check_request *request) {
-    struct check_request of_ranges = *request;
-    of_ranges.degrees &= !request->order;
-    enum check_result result = check_graphs(&of_ranges);
-    if (result != CHECK_PASSED || request->order)
-        return result == CHECK_PASSED ? check_together(request) : result;
+    if (check_gives_values(request))
+        return check_together(request);
+    enum check_result result = check_graphs(request);
     const bool are_small = request->count > 1 && check_total_n(request) <= FEW_VERTICES;
     for (size_t i = 0; i < request->count && result == CHECK_PASSED && !request->trusting; i++) {
         if (runs_one_way(&request->cases[i]))

@@ -12,6 +12,16 @@ static inline bool relabel(const uint32_t *restrict labels, size_t count, uint32
     return !outside;
 }
 
+bool check_relabel(const uint32_t *labels, size_t count, uint32_t n, uint32_t base, uint32_t *to,
+                   bool avx2) {
+#if defined(__x86_64__)
+    if (avx2)
+        return relabel_with_avx2(labels, count, n, base, to);
+#endif
+    (void)avx2;
+    return relabel(labels, count, n, base, to);
+}
+
 /* Here and in `find_new_leaves`, every vertex's edge is written, and kept by counting it only if
  * the vertex is a leaf. So there is no branch to mispredict. */
 static inline struct leaf_count find_leaves(struct nodes nodes, const struct peeling *peeling) {

@@ -3,10 +3,11 @@
 
 #if defined(__x86_64__)
 #include "base/avx2.h"
+#include "structure/check.h"
 
 /* The last labels go through this many masked vectors, needed or not. That is all of a tree with up
  * to 21 vertices, so tiny trees take no branch that depends on their size. */
-enum { TAIL_VECTORS = 5 };
+enum { TAIL_VECTORS = RELABEL_SLACK / 8 };
 
 static KERNEL_TARGET inline bool relabel(const uint32_t *labels, size_t count, uint32_t n,
                                          uint32_t base, uint32_t *to) {
@@ -26,6 +27,11 @@ static KERNEL_TARGET inline bool relabel(const uint32_t *labels, size_t count, u
         store(to + i, _mm256_add_epi32(lanes, splat(base)));
     }
     return _mm256_movemask_epi8(_mm256_cmpeq_epi32(worst, highest)) == -1;
+}
+
+KERNEL_TARGET bool relabel_with_avx2(const uint32_t *labels, size_t count, uint32_t n,
+                                     uint32_t base, uint32_t *to) {
+    return relabel(labels, count, n, base, to);
 }
 
 /* Writes the edges of the leaves among the `live` of eight vertices, and returns their end. */

@@ -79,6 +79,14 @@ int64_t pattern_number(struct pattern *pattern, struct bounds bounds) {
     return place(bits, part_for(pattern, bounds));
 }
 
+__attribute__((flatten)) void pattern_lone_numbers(enum gen_pattern kind, struct bounds bounds,
+                                                   int64_t *numbers, size_t count, size_t stride) {
+    for (int64_t *number = numbers; count > 0; count--, number += stride) {
+        struct pattern pattern = pattern_start(kind, (struct random){(uint64_t)*number});
+        *number = pattern_number(&pattern, bounds);
+    }
+}
+
 static ALWAYS_INLINE void fill(int64_t (*draw)(uint64_t, struct bounds), struct pattern *pattern,
                                struct bounds bounds, int64_t *numbers, size_t count) {
     struct random random = pattern->random;

@@ -17,6 +17,10 @@ struct pattern pattern_start(enum gen_pattern kind, struct random random);
 /* A number by itself, which is uniform if the pattern is only about order. */
 int64_t pattern_number(struct pattern *pattern, struct bounds bounds);
 
+/* Replaces `count` seeds, which lie `stride` apart, by the first number of each one's pattern. */
+void pattern_lone_numbers(enum gen_pattern kind, struct bounds bounds, int64_t *numbers,
+                          size_t count, size_t stride);
+
 /* If they are to be `distinct`, the bounds must hold `count` values. */
 void pattern_numbers(struct pattern *pattern, struct bounds bounds, bool distinct, bool sorted,
                      int64_t *numbers, size_t count);
