@@ -17,7 +17,7 @@ void case_reader_init(struct case_reader *reader, const struct run *run,
     reader->memory = memory;
     reader->request = request;
     reader->has_hard_limits = run->limits != NULL && limits_need_own_walk(run->limits);
-    walker_init(&reader->walker, format, span->window.case_count);
+    walker_init(&reader->memory->walker, format, span->window.case_count);
     fast_reader_init(&memory->fast, format, run->limits, request, span->window.case_count);
     memory->fast.form = span->form;
     memory->fast.lines = 0;
@@ -52,37 +52,38 @@ static ALWAYS_INLINE bool find_tokens(struct case_reader *reader, struct window 
         *window = window_after(span->window, reader->next.token);
         return true;
     }
-    walker_start(&reader->walker, reader->next.token);
-    return words_type_case(&reader->walker, &span->window, span->form.marks != NULL,
+    walker_start(&reader->memory->walker, reader->next.token);
+    return words_type_case(&reader->memory->walker, &span->window, span->form.marks != NULL,
                            &reader->memory->arena, window, position, error);
 }
 
 static enum blank_lines blank_line_after(const struct case_reader *reader) {
     bool is_last = reader->next.index + 1 >= reader->span->count;
-    return is_last ? reader->span->after : format_blank_lines_to_read(reader->walker.format);
+    return is_last ? reader->span->after
+                   : format_blank_lines_to_read(reader->memory->walker.format);
 }
 
 static bool read_record(struct case_reader *reader, struct position *position, spg_error *error) {
-    walker_start(&reader->walker, 0);
-    return record_walk(&reader->memory->record, &reader->walker, &reader->window, &reader->request,
-                       position, error);
+    walker_start(&reader->memory->walker, 0);
+    return record_walk(&reader->memory->record, &reader->memory->walker, &reader->window,
+                       &reader->request, position, error);
 }
 
 static bool check_form(struct case_reader *reader, struct position *position, spg_error *error) {
     const struct case_span *span = reader->span;
     struct form form = {span->form.marks + reader->next.mark, span->form.count - reader->next.mark,
                         0};
-    walker_start(&reader->walker, 0);
-    bool fine = form_check_case(&form, &reader->walker, &reader->window, blank_line_after(reader),
-                                position, error);
+    walker_start(&reader->memory->walker, 0);
+    bool fine = form_check_case(&form, &reader->memory->walker, &reader->window,
+                                blank_line_after(reader), position, error);
     reader->next.mark += form.at;
     return fine || (reader->is_partial && form.at == form.count);
 }
 
 static bool check_limits(struct case_reader *reader, const struct window *window, bool skips_simple,
                          struct position *position, spg_error *error) {
-    walker_start(&reader->walker, 0);
-    return limits_check(reader->run->limits, skips_simple, &reader->walker, window,
+    walker_start(&reader->memory->walker, 0);
+    return limits_check(reader->run->limits, skips_simple, &reader->memory->walker, window,
                         &reader->memory->record, &reader->memory->limits, position, error);
 }
 
@@ -91,7 +92,7 @@ bool case_read(struct case_reader *reader, struct window *window, spg_error *err
     struct reader_memory *memory = reader->memory;
     if (!find_tokens(reader, window, &unused, error))
         return false;
-    if (reader->span->window.type == TOKENS_SPANS && reader->walker.at < window->count)
+    if (reader->span->window.type == TOKENS_SPANS && reader->memory->walker.at < window->count)
         return false; /* a wrong constant has cut the window short */
     memory->fast.form.at = reader->next.mark;
     size_t length =
@@ -193,7 +194,7 @@ bool case_is_sound(struct case_reader *reader, bool trusting, struct position *p
     if (!note(&search, find_tokens(reader, &reader->window, at, found)) ||
         !note(&search, read_record(reader, at, found)))
         return false;
-    size_t length = MIN(reader->walker.at, reader->window.count);
+    size_t length = MIN(reader->memory->walker.at, reader->window.count);
     if ((reader->span->form.marks != NULL && !note(&search, check_form(reader, at, found))) ||
         (reader->run->limits != NULL &&
          !note(&search, check_limits(reader, &reader->window, false, at, found))) ||

@@ -10,6 +10,7 @@
 /* What the reader reuses. Zeroed, it is ready. */
 struct reader_memory {
     struct record record; /* of the latest case */
+    struct walker walker;
     struct fast_reader fast;
     struct limit_memory limits;
     struct arena arena; /* for words and rows; its user resets it */
@@ -34,7 +35,6 @@ struct case_reader {
 
     struct reader_place next;
     struct window window; /* from the start of the case that case_is_sound is reading */
-    struct walker walker;
 };
 
 /* The reader must be zeroed, except perhaps for `is_partial`. */

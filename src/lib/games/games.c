@@ -83,7 +83,8 @@ decide_many_function *game_decide_many(const spg_game *game) {
         decide_many_function *decide_many;
     } GAMES[] = {{&NIM_GAME, nim_decide_many},
                  {&SUBTRACTION_GAME, subtraction_decide_many},
-                 {&OCTAL_GAME, octal_decide_many}, {&TOKENS_GAME, tokens_decide_many}};
+                 {&OCTAL_GAME, octal_decide_many},
+                 {&TOKENS_GAME, tokens_decide_many}};
     for (size_t i = 0; i < COUNT_OF(GAMES); i++)
         if (game->decide == GAMES[i].game->decide && game->start_case == GAMES[i].game->start_case)
             return GAMES[i].decide_many;

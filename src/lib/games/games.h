@@ -77,6 +77,9 @@ decide_many_function subtraction_decide_many;
 decide_many_function octal_decide_many;
 decide_many_function tokens_decide_many;
 
+/* k divided by the golden ratio and rounded down, for k up to 2^63. */
+uint64_t wythoff_over_phi(uint64_t k);
+
 /* For airports.c, where the kernel in use allows AVX2 and n is at most this. */
 enum { AIRPORTS_TINY_N = 21 };
 uint32_t avx2_best_flight(const spg_case *tree);

@@ -19,9 +19,9 @@ static void moves(const spg_position *heaps) {
     }
 }
 
-/* floor(k / phi), from the first 128 bits of 1 / phi. For k below 2^63 that errs by less than
- * 2^-65, and k / phi is further than 1 / (3k) from any integer, so the result is exact. */
-static uint64_t over_phi(uint64_t k) {
+/* It uses the first 128 bits of 1 / phi. For k up to 2^63 that errs by less than 2^-65, and k / phi
+ * is further than 1 / (3k) from any integer, so the result is exact. */
+uint64_t wythoff_over_phi(uint64_t k) {
     __extension__ typedef unsigned __int128 product;
     const product high = 0x9e3779b97f4a7c15;
     const product low = 0xf39cc0605cedc834;
@@ -30,7 +30,7 @@ static uint64_t over_phi(uint64_t k) {
 
 /* floor(k * phi), since phi = 1 + 1 / phi. */
 static uint64_t times_phi(uint64_t k) {
-    return k + over_phi(k);
+    return k + wythoff_over_phi(k);
 }
 
 static void decide(const spg_case *position, spg_verdict *verdict) {
@@ -49,8 +49,8 @@ static void decide(const spg_case *position, spg_verdict *verdict) {
 
 /* The other heap of the one lost position that has this heap. */
 static uint64_t partner(uint64_t heap) {
-    uint64_t k = over_phi(heap) + 1;
-    return times_phi(k) == heap ? heap + k : over_phi(heap);
+    uint64_t k = wythoff_over_phi(heap) + 1;
+    return times_phi(k) == heap ? heap + k : wythoff_over_phi(heap);
 }
 
 /* Take from both heaps if the lost position with the same difference is below. Otherwise the

@@ -1,29 +1,18 @@
 #include <inttypes.h>
 
+#include "games/games.h"
 #include "gen/winners/heaps.h"
 #include "per_game/per_game.h"
 
 /* ---- Making cases. The lost pairs are (a, a + k), where a is k times the golden ratio. ---- */
 
-__extension__ typedef unsigned __int128 uint128;
-
-static int128 times_golden_ratio(uint64_t k) {
-    uint128 square = (uint128)5 * k * k;
-    uint64_t root = 0;
-    for (uint64_t bit = (uint64_t)1 << 63; bit > 0; bit /= 2)
-        root += (uint128)(root + bit) * (root + bit) <= square ? bit : 0;
-    return ((int128)k + root) / 2;
-}
-
-/* The least k for which the smaller heap, or else the larger one, is `size` or more. */
+/* The least k for which the smaller heap, or else the larger one, is `size` or more. The larger one
+ * is k times the square of the ratio, and dividing by that takes away a division by the ratio. */
 static int128 least_difference(int128 size, bool of_larger) {
-    uint64_t below = 0;
-    for (uint64_t bit = (uint64_t)1 << 62; bit > 0; bit /= 2) {
-        uint64_t k = below + bit;
-        bool fits = k <= size && k < ((uint64_t)3 << 61); /* so that 5*k*k has 128 bits */
-        below += fits && times_golden_ratio(k) + (of_larger ? k : 0) < size ? bit : 0;
-    }
-    return size <= 0 ? 0 : below + 1;
+    if (size <= 0)
+        return 0;
+    const int128 quotient = wythoff_over_phi((uint64_t)size);
+    return of_larger ? size - quotient : quotient + 1;
 }
 
 static struct interval differences(struct bounds bounds, bool of_larger) {
@@ -44,7 +33,7 @@ static void aim_wythoff(const struct aim *aim, struct heaps *heaps) {
     /* The pair stays about as large as the pattern made it. */
     int128 near = least_difference(MAX(*smaller.at, *larger.at), true);
     int128 k = interval_nearest(range, near - random_below(heaps->random, 3));
-    int128 size = times_golden_ratio((uint64_t)k);
+    int128 size = k + wythoff_over_phi((uint64_t)k);
     if (aim->first_wins)
         size += random_coin(heaps->random) ? 1 : -1;
     *smaller.at = (int64_t)interval_nearest(interval_of_bounds(smaller.bounds), size);

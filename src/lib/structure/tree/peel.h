@@ -53,7 +53,8 @@ struct peel_steps {
 };
 
 enum peel_result peel_with_avx2(const struct peeling *peeling, void *words, unsigned degree_bits);
-bool relabel_with_avx2(const uint32_t *labels, size_t count, uint32_t n, uint32_t base, uint32_t *to);
+bool relabel_with_avx2(const uint32_t *labels, size_t count, uint32_t n, uint32_t base,
+                       uint32_t *to);
 
 static ALWAYS_INLINE void link_edges(struct nodes nodes, const uint32_t *ends, size_t count) {
 #pragma GCC unroll 4

@@ -18,8 +18,8 @@ struct state {
 /* ---- One condition ---- */
 
 /* Where the expression is one field, scaled and shifted, cuts that field to fit `allowed`. */
-static bool confine(struct state *state, const struct expression *expression,
-                    struct interval allowed) {
+static ALWAYS_INLINE bool confine(struct state *state, const struct expression *expression,
+                                  struct interval allowed) {
     if (!expression->is_linear || expression->factor <= 0)
         return true;
     const bool is_cut_off = allowed.high == INTERVAL_HUGE;
@@ -33,6 +33,13 @@ static bool confine(struct state *state, const struct expression *expression,
     state->changed |= allowed.low > range->low || allowed.high < range->high;
     *range = interval_meet(*range, allowed);
     return !interval_is_empty(*range);
+}
+
+/* The same, where the expression's range is known. Usually nothing is cut. */
+static ALWAYS_INLINE bool confine_if_cut(struct state *state, const struct expression *expression,
+                                         struct interval range, struct interval allowed) {
+    return (allowed.low == range.low && allowed.high == range.high) ||
+           confine(state, expression, allowed);
 }
 
 static struct interval without(struct interval range, struct interval other) {
@@ -75,8 +82,8 @@ static bool apply(struct state *state, const struct condition *condition) {
         new_left = without(left, right);
         new_right = without(right, left);
     }
-    return !interval_is_empty(new_left) && confine(state, lesser, new_left) &&
-           confine(state, greater, new_right);
+    return !interval_is_empty(new_left) && confine_if_cut(state, lesser, left, new_left) &&
+           confine_if_cut(state, greater, right, new_right);
 }
 
 /* The arrays are taken element by element, as far as the shortest goes. */
@@ -102,7 +109,7 @@ static bool apply_to_elements(struct state *state, const struct condition *condi
 /* ---- All of them ---- */
 
 /* How often, at the least, the steps of a scope are still to come. */
-static int128 least_rows(const struct state *state, unsigned scope) {
+static ALWAYS_INLINE int128 least_rows(const struct state *state, unsigned scope) {
     const struct conditions *conditions = state->lookahead->conditions;
     int128 rows = 1;
     for (; rows > 0 && !is_entered(state->lookahead, scope);
@@ -163,12 +170,13 @@ static bool apply_sums(struct state *state) {
         int128 rows = least_rows(state, addend->scope);
         if (rows == 0)
             continue;
-        struct interval value = interval_of(&addend->value, state->ranges);
+        const struct interval value = interval_of(&addend->value, state->ranges);
         int128 *needed = &state->needed[addend->sum];
         *needed += interval_multiply(rows, value.low) + extra_if_distinct(state, addend);
         int128 spare = lookahead->room[addend->sum] - *needed;
-        value.high = MIN(value.high, value.low + MIN(spare, INTERVAL_HUGE));
-        if (interval_is_empty(value) || !confine(state, &addend->value, value)) {
+        const struct interval allowed = {value.low,
+                                         MIN(value.high, value.low + MIN(spare, INTERVAL_HUGE))};
+        if (interval_is_empty(allowed) || !confine_if_cut(state, &addend->value, value, allowed)) {
             *lookahead->obstacle = conditions->sums[addend->sum].text;
             return false;
         }
