@@ -17,6 +17,7 @@ struct validation {
     struct jury jury;
     struct package package;
     uint64_t cases;
+    size_t invalid_inputs; /* of a package */
 };
 
 static bool check_test(void *context, const struct visit *visit, spg_error *error) {
@@ -51,15 +52,41 @@ static bool count_test(void *context, const struct member *test, void *result,
     return true;
 }
 
+static bool must_be_refused(void *context, const struct member *member) {
+    return package_must_refuse(&((const struct validation *)context)->package, member);
+}
+
+static bool count_refusal(void *context, const struct member *input, void *result,
+                          const spg_error *failure, spg_error *error) {
+    struct validation *validation = context;
+    spg_error fault;
+    validation->invalid_inputs++;
+    if (failure != NULL && failure->status == SPG_BAD_INPUT)
+        return true;
+    error_set(&fault, SPG_BAD_INPUT, "%s: every validator accepts it, expected one to refuse it", input->path);
+    return count_test(context, input, result, failure != NULL ? failure : &fault, error);
+}
+
+/* A package that stands for the problem may have inputs to try its validators on. */
+static bool try_invalid_inputs(struct validation *validation, spg_error *error) {
+    const struct walk walk = {must_be_refused, check_test, sizeof(uint64_t), .report = count_refusal,
+                              .context = validation};
+    return validation->package.root == NULL ||
+           (package_read_invalid_inputs(&validation->package, error) &&
+            set_walk(validation->command.worker, &validation->command.set, &walk, error));
+}
+
 static void print_summary(const struct validation *validation) {
     size_t tests = validation->command.set.test_count + validation->command.unread;
+    size_t invalid = validation->invalid_inputs;
     if (validation->command.failures == 0 && validation->command.problem.format.step_count == 0)
-        report_line(stdout, "valid: %zu test%s", tests, plural(tests));
+        report_line(stdout, "valid: %zu test%s%s", tests, plural(tests),
+                    invalid > 0 ? phrase("; refused as they should be: %zu", invalid).text : "");
     else if (validation->command.failures == 0)
         report_line(stdout, "valid: %zu test%s, %" PRIu64 " case%s", tests, plural(tests),
                     validation->cases, plural(validation->cases));
-    else if (tests > 1)
-        report_line(stdout, "not valid: %zu of %zu tests", validation->command.failures, tests);
+    else if (tests + invalid > 1)
+        report_line(stdout, "not valid: %zu of %zu tests", validation->command.failures, tests + invalid);
 }
 
 static int status_for(enum protocol protocol, int status) {
@@ -119,7 +146,7 @@ static int run_validate(const struct args *args) {
                         .context = &validation};
     spg_error error;
     if (!set_command_start(command, args, &error) || !open_tests(&validation, walk, &error) ||
-        !set_command_walk(command, &error))
+        !set_command_walk(command, &error) || !try_invalid_inputs(&validation, &error))
         set_command_fail(command, &error);
     else if (protocol_of(args) == PROTOCOL_NONE)
         print_summary(&validation);

@@ -1,4 +1,5 @@
 /* The groups of a package's tests: their settings, and how results add up through them. */
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -227,6 +228,20 @@ static bool place_test(struct package *package, struct package_test *test,
     return group != NULL;
 }
 
+/* Puts in place of *rules a copy that a file of settings has changed, if there is that file. */
+static bool apply_settings(struct package *package, const char *file, const struct test_rules **rules,
+                           spg_error *error) {
+    if (file == NULL || !package_has_file(package, file))
+        return file != NULL;
+    struct test_rules *own = arena_copy(&package->arena, *rules, sizeof *own, error);
+    struct settings settings = {0};
+    bool ok = own != NULL && settings_open(&settings, package, file, error) &&
+              read_rules(&settings, own) && settings_finish(&settings, HARMLESS_KEYS);
+    json_decref(settings.map);
+    *rules = own;
+    return ok;
+}
+
 /* In the 2025-09 format, a test may have settings of its own. */
 static bool read_test(struct package *package, struct package_test *test, spg_error *error) {
     test->group->test_count++;
@@ -239,15 +254,35 @@ static bool read_test(struct package *package, struct package_test *test, spg_er
     if (!package->is_legacy && package_has_file(package, files))
         return error_set(error, SPG_BAD_REQUEST, "%s%s: that is a rule that Sprague does not have",
                          package->root, files);
-    if (package->is_legacy || !package_has_file(package, file))
-        return true;
-    struct test_rules *rules = arena_copy(&package->arena, test->rules, sizeof *rules, error);
-    struct settings settings = {0};
-    bool ok = rules != NULL && settings_open(&settings, package, file, error) &&
-              read_rules(&settings, rules) && settings_finish(&settings, HARMLESS_KEYS);
-    json_decref(settings.map);
-    test->rules = rules;
-    return ok;
+    return package->is_legacy || apply_settings(package, file, &test->rules, error);
+}
+
+bool package_must_refuse(const struct package *package, const struct member *member) {
+    return package->root != NULL && !member->excluded &&
+           path_starts_with(member->path, package->root) &&
+           fnmatch("data/invalid_input?(s)/*.in", member->path + strlen(package->root), FNM_EXTMATCH) == 0;
+}
+
+/* An invalid input is in no group, but each folder around it may have settings, and so may it. */
+bool package_read_invalid_inputs(struct package *package, spg_error *error) {
+    for (size_t i = 0; i < package->set->member_count; i++) {
+        if (!package_must_refuse(package, &package->set->members[i]))
+            continue;
+        const char *name = package->set->members[i].path + strlen(package->root) + strlen("data/");
+        const struct test_rules **rules = &package->rules_by_member[i];
+        *rules = &package_group_at(package, 0)->rules;
+        for (const char *end = name; (end = strchr(end, '/')) != NULL;) {
+            const struct phrase folder = phrase("%.*s", (int)(++end - name), name);
+            const char *file = package_printf(package, error, "data/%s%s", folder.text,
+                                              settings_name(package, folder.text));
+            if (!apply_settings(package, file, rules, error))
+                return false;
+        }
+        const int stem = (int)(strlen(name) - strlen(".in"));
+        if (!apply_settings(package, package_printf(package, error, "data/%.*s.yaml", stem, name), rules, error))
+            return false;
+    }
+    return true;
 }
 
 /* Kattis sorts the names within each folder, byte by byte. */

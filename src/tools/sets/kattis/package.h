@@ -88,6 +88,12 @@ void package_close(struct package *package);
 /* NULL for a test that is not the package's. */
 const struct test_rules *package_rules(const struct package *package, const struct member *test);
 
+/* Whether it is an input that some validator must refuse. Those are no tests of the set. */
+bool package_must_refuse(const struct package *package, const struct member *member);
+
+/* After package_open_set: lets package_rules know those inputs too. */
+bool package_read_invalid_inputs(struct package *package, spg_error *error);
+
 /* The time limit, if the slowest accepted submission takes so long. */
 double package_time_limit(const struct package *package, double slowest);
 
