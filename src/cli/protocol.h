@@ -2,11 +2,9 @@
 #pragma once
 
 #include "cli/args.h"
+#include "programs/process.h"
 
 enum protocol { PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_NONE };
-
-enum { TESTLIB_OK = 0, TESTLIB_WRONG = 1, TESTLIB_MALFORMED = 2, TESTLIB_FAIL = 3 };
-enum { KATTIS_ACCEPT = 42, KATTIS_REJECT = 43 };
 
 extern const struct cli_option OPTION_AS;
 

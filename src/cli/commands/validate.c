@@ -63,14 +63,15 @@ static bool count_refusal(void *context, const struct member *input, void *resul
     validation->invalid_inputs++;
     if (failure != NULL && failure->status == SPG_BAD_INPUT)
         return true;
-    error_set(&fault, SPG_BAD_INPUT, "%s: every validator accepts it, expected one to refuse it", input->path);
+    error_set(&fault, SPG_BAD_INPUT, "%s: every validator accepts it, expected one to refuse it",
+              input->path);
     return count_test(context, input, result, failure != NULL ? failure : &fault, error);
 }
 
 /* A package that stands for the problem may have inputs to try its validators on. */
 static bool try_invalid_inputs(struct validation *validation, spg_error *error) {
-    const struct walk walk = {must_be_refused, check_test, sizeof(uint64_t), .report = count_refusal,
-                              .context = validation};
+    const struct walk walk = {must_be_refused, check_test, sizeof(uint64_t),
+                              .report = count_refusal, .context = validation};
     return validation->package.root == NULL ||
            (package_read_invalid_inputs(&validation->package, error) &&
             set_walk(validation->command.worker, &validation->command.set, &walk, error));
@@ -86,7 +87,8 @@ static void print_summary(const struct validation *validation) {
         report_line(stdout, "valid: %zu test%s, %" PRIu64 " case%s", tests, plural(tests),
                     validation->cases, plural(validation->cases));
     else if (tests + invalid > 1)
-        report_line(stdout, "not valid: %zu of %zu tests", validation->command.failures, tests + invalid);
+        report_line(stdout, "not valid: %zu of %zu tests", validation->command.failures,
+                    tests + invalid);
 }
 
 static int status_for(enum protocol protocol, int status) {

@@ -2,6 +2,8 @@
  * The functions here return false, so that a failure reads `return error_set(...)`. */
 #pragma once
 
+#include <stdlib.h>
+
 #include "base/compiler.h"
 #include "sprague.h"
 
@@ -12,6 +14,14 @@ bool error_set(spg_error *error, spg_status status, const char *format, ...) PRI
 bool error_system(spg_error *error, int number, const char *format, ...) PRINTF_LIKE(3, 4);
 
 bool error_no_memory(spg_error *error);
+
+/* Like calloc, with that error for a failure. */
+static inline void *allocate_zeroed(size_t count, size_t size, spg_error *error) {
+    void *memory = calloc(count, size);
+    if (memory == NULL)
+        error_no_memory(error);
+    return memory;
+}
 
 /* Adds to the end of the message. */
 void error_append(spg_error *error, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -12,11 +12,6 @@ static inline subtask_set subtask_bit(unsigned subtask) {
     return (subtask_set)1 << subtask;
 }
 
-/* Subtasks 1 to `count`. */
-static inline subtask_set subtasks_up_to(unsigned count) {
-    return subtask_bit(count + 1) - 2;
-}
-
 enum deserves {
     DESERVES_ACCEPTED,
     DESERVES_WRONG,    /* a wrong answer */

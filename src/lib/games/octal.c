@@ -36,9 +36,9 @@ static bool read_code(const char *text, struct octal_code *code, spg_error *erro
 }
 
 static bool prepare_code(const struct octal_code *code, void **prepared, spg_error *error) {
-    struct octal_game *game = malloc(sizeof *game);
+    struct octal_game *game = allocate_zeroed(1, sizeof *game, error);
     if (game == NULL)
-        return error_no_memory(error);
+        return false;
     *game = (struct octal_game){.code = *code, .table = table_create_octal(code, error)};
     if (game->table == NULL) {
         free(game);

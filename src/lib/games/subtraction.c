@@ -31,9 +31,9 @@ static void release(void *prepared) {
 }
 
 static bool prepare(const spg_setup *setup, void **prepared, spg_error *error) {
-    struct subtraction_game *game = calloc(1, sizeof *game);
+    struct subtraction_game *game = allocate_zeroed(1, sizeof *game, error);
     if (game == NULL)
-        return error_no_memory(error);
+        return false;
     if (move_set_read(setup, &game->arena, &game->moves, error)) {
         struct takes fixed = game->moves.fixed;
         if (game->moves.item_count == 0)

@@ -120,9 +120,9 @@ static void close_reader(void *context) {
 }
 
 bool gzip_reader_open(struct reader *reader, struct stream *below, spg_error *error) {
-    struct gzip_reader *gzip = calloc(1, sizeof *gzip);
+    struct gzip_reader *gzip = allocate_zeroed(1, sizeof *gzip, error);
     if (gzip == NULL)
-        return error_no_memory(error);
+        return false;
     gzip->input.stream = below;
     gzip->inflater = inflater_create(&gzip->input, DEFLATE_PLAIN, "gzip", error);
     if (gzip->inflater == NULL) {

@@ -53,9 +53,9 @@ static void close_reader(void *context) {
 
 bool utf16_reader_open(struct reader *reader, struct stream *below, const char *encoding,
                        spg_error *error) {
-    struct utf16_reader *utf16 = calloc(1, sizeof *utf16);
+    struct utf16_reader *utf16 = allocate_zeroed(1, sizeof *utf16, error);
     if (utf16 == NULL)
-        return error_no_memory(error);
+        return false;
     utf16->below = below;
     utf16->converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)utf16->converter == -1) {

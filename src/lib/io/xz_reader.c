@@ -51,9 +51,9 @@ static void close_reader(void *context) {
 
 bool xz_reader_open(struct reader *reader, struct stream *below, unsigned threads,
                     spg_error *error) {
-    struct xz_reader *xz = calloc(1, sizeof *xz);
+    struct xz_reader *xz = allocate_zeroed(1, sizeof *xz, error);
     if (xz == NULL)
-        return error_no_memory(error);
+        return false;
     const lzma_mt options = {.flags = LZMA_CONCATENATED,
                              .threads = threads,
                              .memlimit_threading = threads > 1 ? threads * MEMORY_PER_THREAD : 0,

@@ -98,9 +98,9 @@ static bool run_timed_rounds(struct rounds *rounds, spg_error *error) {
 }
 
 static bool summarise(struct benchmark *benchmark, spg_error *error) {
-    double *sorted = calloc(benchmark->runs, sizeof *sorted);
+    double *sorted = allocate_zeroed(benchmark->runs, sizeof *sorted, error);
     if (sorted == NULL)
-        return error_no_memory(error);
+        return false;
     for (size_t i = 0; i < benchmark->count; i++) {
         memcpy(sorted, benchmark->results[i].times, benchmark->runs * sizeof *sorted);
         benchmark->results[i].seconds = spread_of(sorted, benchmark->runs);

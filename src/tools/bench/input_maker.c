@@ -49,14 +49,6 @@ bool input_maker_write(const struct jury *jury, struct worker *worker,
     return *made || (error->status == SPG_BAD_REQUEST && !jury_program_hung(error));
 }
 
-bool input_maker_has_shape(const struct input_maker *maker, enum gen_shape shape) {
-    struct gen_shapes shapes = gen_problem_shapes(&maker->problem);
-    for (uint32_t i = 0; i < shapes.count; i++)
-        if (shapes.list[i] == shape)
-            return true;
-    return false;
-}
-
 /* Under a game's name, a solver may stop after the first case of a bare input. */
 uint64_t input_maker_cases_per_run(const struct input_maker *maker) {
     if (!maker->problem.from_file && maker->problem.format.layout == SPG_LAYOUT_BARE)
@@ -64,10 +56,8 @@ uint64_t input_maker_cases_per_run(const struct input_maker *maker) {
     uint64_t cases = maker->ranges.max_cases;
     for (unsigned i = 0; i < maker->problem.limits->count; i++) {
         const struct limit *limit = &maker->problem.limits->items[i];
-        int128 most = 0;
-        if (limit->kind == LIMIT_SUM &&
-            expression_value(&limit->right, (int64_t[MAX_FIELDS]){0}, &most))
-            cases = (uint64_t)MIN(MAX(most / MAX(maker->max_n, 1), 1), cases);
+        if (limit->kind == LIMIT_SUM)
+            cases = (uint64_t)MIN(MAX(limit_number(limit) / MAX(maker->max_n, 1), 1), cases);
     }
     return MAX(cases, maker->ranges.min_cases);
 }

@@ -26,7 +26,5 @@ bool input_maker_write(const struct jury *jury, struct worker *worker,
                        const struct gen_request *request, struct spool *text, bool *made,
                        spg_error *error);
 
-bool input_maker_has_shape(const struct input_maker *maker, enum gen_shape shape);
-
 /* The most cases of the largest n that a solver is sure to read in one run. */
 uint64_t input_maker_cases_per_run(const struct input_maker *maker);

@@ -29,9 +29,12 @@ static size_t list_kinds(const struct input_maker *maker, struct kind *kinds) {
     static const enum gen_pattern PATTERNS[SCALE_MOST_SHAPES] = {
         GEN_PATTERN_UNIFORM,  GEN_PATTERN_EQUAL, GEN_PATTERN_SORTED,
         GEN_PATTERN_REVERSED, GEN_PATTERN_TINY,  GEN_PATTERN_EXTREME};
-    struct gen_shapes shapes = input_maker_has_shape(maker, GEN_CATERPILLAR)
-                                   ? (struct gen_shapes){TREES, SCALE_MOST_SHAPES}
-                                   : gen_problem_shapes(&maker->problem);
+    struct gen_shapes shapes = gen_problem_shapes(&maker->problem);
+    for (uint32_t i = 0; i < shapes.count; i++)
+        if (shapes.list[i] == GEN_CATERPILLAR) {
+            shapes = (struct gen_shapes){TREES, SCALE_MOST_SHAPES};
+            break;
+        }
     size_t count = shapes.count > 0 ? MIN(shapes.count, SCALE_MOST_SHAPES) : SCALE_MOST_SHAPES;
     for (size_t i = 0; i < count; i++)
         kinds[i] = shapes.count > 0 ? (struct kind){shapes.list[i], GEN_PATTERN_UNIFORM}
@@ -164,9 +167,9 @@ bool scale_run(struct scale *scale, spg_error *error) {
     uint64_t cases = MIN(WANTED_SUM_N / MAX(maker->max_n, 1), input_maker_cases_per_run(maker));
     scale->cases = MAX(cases, maker->ranges.min_cases);
     scale->runs = scale->runs != 0 ? scale->runs : USUAL_RUNS;
-    scale->curves = calloc(scale->count, sizeof *scale->curves);
+    scale->curves = allocate_zeroed(scale->count, sizeof *scale->curves, error);
     if (scale->curves == NULL)
-        return error_no_memory(error);
+        return false;
     struct kind kinds[SCALE_MOST_SHAPES];
     size_t count = list_kinds(maker, kinds);
     for (size_t i = 0; i < count; i++)

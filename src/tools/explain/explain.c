@@ -200,11 +200,9 @@ static bool write_picture(const struct explainer *explainer, struct buffer *dot,
 /* ---- The explainer ---- */
 
 struct explainer *explainer_create(const struct explain_request *request, spg_error *error) {
-    struct explainer *explainer = calloc(1, sizeof *explainer);
-    if (explainer == NULL) {
-        error_no_memory(error);
+    struct explainer *explainer = allocate_zeroed(1, sizeof *explainer, error);
+    if (explainer == NULL)
         return NULL;
-    }
     explainer->explained.problem = request->problem;
     explainer->case_number = request->case_number;
     explainer->verdict_number = request->verdict_number;

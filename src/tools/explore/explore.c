@@ -174,9 +174,9 @@ static bool search_sizes(struct round *round, struct worker *worker) {
 
 static bool search_all(struct exploration *exploration, struct search *search,
                        struct worker *worker, struct progress_callback progress, spg_error *error) {
-    struct round *round = calloc(1, sizeof *round);
+    struct round *round = allocate_zeroed(1, sizeof *round, error);
     if (round == NULL)
-        return error_no_memory(error);
+        return false;
     round->exploration = exploration;
     round->search = search;
     round->progress = progress;
@@ -219,9 +219,9 @@ static bool guess_period(struct exploration *exploration, spg_error *error) {
     enum { FEWEST_REPEATS = 3, FEWEST_VALUES = 8 };
     const size_t count = exploration->count;
     const uint32_t *last = exploration->values + count - 1;
-    uint32_t *border = calloc(count + 1, sizeof *border);
+    uint32_t *border = allocate_zeroed(count + 1, sizeof *border, error);
     if (border == NULL)
-        return error_no_memory(error);
+        return false;
     for (uint32_t length = 2, matched = 0; length <= count; length++) {
         const uint32_t value = *(last - (length - 1));
         while (matched > 0 && *(last - matched) != value)

@@ -103,8 +103,8 @@ static bool start_numbers(struct exploration *exploration, spg_error *error) {
                              exploration->max_n, EXPLORE_MAX_POSITIONS);
         exploration->count *= side;
     }
-    exploration->values = calloc(exploration->count, sizeof *exploration->values);
-    return exploration->values != NULL || error_no_memory(error);
+    exploration->values = allocate_zeroed(exploration->count, sizeof *exploration->values, error);
+    return exploration->values != NULL;
 }
 
 static bool start_sizes(struct exploration *exploration, spg_error *error) {
@@ -115,8 +115,8 @@ static bool start_sizes(struct exploration *exploration, spg_error *error) {
     exploration->min_n = MAX(exploration->min_n, least);
     if (exploration->problem->game->vertex_numbers && !check_numberings(exploration, error))
         return false;
-    exploration->sizes = calloc(exploration->max_n + 1, sizeof *exploration->sizes);
-    return exploration->sizes != NULL || error_no_memory(error);
+    exploration->sizes = allocate_zeroed(exploration->max_n + 1, sizeof *exploration->sizes, error);
+    return exploration->sizes != NULL;
 }
 
 bool explore_start(struct exploration *exploration, const struct explore_request *request,

@@ -31,11 +31,9 @@ static bool root_matters(const struct problem *problem) {
 
 struct gen_all *gen_all_start(struct worker *worker, const struct gen_request *request,
                               bool labelled, spg_error *error) {
-    struct gen_all *all = calloc(1, sizeof *all);
-    if (all == NULL) {
-        error_no_memory(error);
+    struct gen_all *all = allocate_zeroed(1, sizeof *all, error);
+    if (all == NULL)
         return NULL;
-    }
     const struct gen_request listed = {.problem = request->problem,
                                        .min_n = request->min_n,
                                        .max_n = request->max_n,

@@ -22,9 +22,9 @@ bool key_set_reserve(struct key_set *set, size_t extra, spg_error *error) {
         grown.capacity *= 2;
     if (grown.capacity == set->capacity)
         return true;
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
+    grown.slots = allocate_zeroed(grown.capacity, sizeof *grown.slots, error);
     if (grown.slots == NULL)
-        return error_no_memory(error);
+        return false;
     for (size_t i = 0; i < set->capacity; i++)
         if (set->slots[i] != 0)
             *slot_of(&grown, set->slots[i]) = set->slots[i];

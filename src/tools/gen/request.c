@@ -4,10 +4,9 @@
 
 struct gen_shapes gen_problem_shapes(const struct problem *problem) {
     const struct format *format = &problem->format;
-    for (const struct step *step = format->steps; step < format->steps + format->step_count; step++)
-        if (step->kind == STEP_STRUCTURE)
-            return STRUCTURE_MAKERS[step->structure].shapes;
-    return (struct gen_shapes){0};
+    return format->first_structure != NO_STEP
+               ? STRUCTURE_MAKERS[format->steps[format->first_structure].structure].shapes
+               : (struct gen_shapes){0};
 }
 
 const char *gen_shape_name(enum gen_shape shape) {

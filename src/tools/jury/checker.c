@@ -11,18 +11,6 @@
 #include "jury/verdict.h"
 #include "programs/temporary_folder.h"
 
-/* Every other exit status means that the program itself, or the jury's answer, is at fault. */
-enum {
-    TESTLIB_OK = 0,
-    TESTLIB_WRONG = 1,
-    TESTLIB_PRESENTATION = 2,
-    TESTLIB_EXTRA_OUTPUT = 4,
-    TESTLIB_POINTS = 7,
-    TESTLIB_EARLY_END = 8,
-    KATTIS_ACCEPTED = 42,
-    KATTIS_WRONG = 43
-};
-
 void attempt_reject(struct attempt *attempt, enum verdict verdict, const char *format, ...) {
     attempt->verdict = verdict;
     attempt->share = 0;
@@ -127,7 +115,7 @@ static bool read_testlib_verdict(const struct call *call, const struct process_r
         attempt->share = share;
         return true;
     }
-    attempt->malformed = status == TESTLIB_PRESENTATION || status == TESTLIB_EXTRA_OUTPUT ||
+    attempt->malformed = status == TESTLIB_MALFORMED || status == TESTLIB_EXTRA_OUTPUT ||
                          status == TESTLIB_EARLY_END;
     if (status == TESTLIB_WRONG || attempt->malformed)
         refuse(call, process_last_line(result), attempt);
@@ -173,10 +161,10 @@ static bool read_kattis_verdict(const struct call *call, const struct process_re
                                 struct attempt *attempt, spg_error *error) {
     int status = result->end == PROCESS_EXITED ? result->code : -1;
     bool exists = false;
-    if (status == KATTIS_ACCEPTED)
+    if (status == KATTIS_ACCEPT)
         return read_score(call, "score.txt", &attempt->score, &attempt->has_score, error) &&
                read_score(call, "score_multiplier.txt", &attempt->share, &exists, error);
-    if (status != KATTIS_WRONG) {
+    if (status != KATTIS_REJECT) {
         process_blame(&call->process, result, error);
         if (status >= 0)
             error_append(error, "; Kattis expects status 42 or 43");

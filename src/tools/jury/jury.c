@@ -94,9 +94,9 @@ static bool add_listed_solution(struct jury *jury, const struct listed_file *fil
 static bool add_solutions(struct jury *jury, const struct jury_options *options, spg_error *error) {
     const struct file_list list = jury->problem->manifest.solutions;
     size_t solvers = jury->model_kind == MODEL_SOLVER ? 0 : options->solver_count;
-    jury->solutions = calloc(solvers + list.count + 1, sizeof *jury->solutions);
+    jury->solutions = allocate_zeroed(solvers + list.count + 1, sizeof *jury->solutions, error);
     if (jury->solutions == NULL)
-        return error_no_memory(error);
+        return false;
     for (; jury->solution_count < solvers; jury->solution_count++) {
         struct solution *solution = &jury->solutions[jury->solution_count];
         solution->name = options->solvers[jury->solution_count];

@@ -117,13 +117,12 @@ bool jury_check_limits(const struct jury *jury, struct worker *worker, struct te
 /* A failed assert() is a validator's way of refusing, and no crash. */
 static bool ask_validator(const struct jury *jury, const struct test *test, struct process process,
                           spg_error *error) {
-    enum { KATTIS_VALID = 42 };
     struct process_result result;
     if (!process_run(&process, &test->input, NULL, &result, error))
         return false;
     bool exited = result.end == PROCESS_EXITED;
     if (exited &&
-        (result.code == KATTIS_VALID || (result.code == 0 && jury->package_rules == NULL)))
+        (result.code == KATTIS_ACCEPT || (result.code == 0 && jury->package_rules == NULL)))
         return true;
     if (!exited && !(result.end == PROCESS_SIGNALLED && result.code == SIGABRT)) {
         process_blame(&process, &result, error);

@@ -15,12 +15,6 @@ static inline const struct test_rules *rules_of(const struct jury *jury, const s
     return test->rules != NULL ? test->rules : jury->package_rules;
 }
 
-/* Such as "the checker check.cpp", or "the solver 'sort -n'". */
-static inline struct phrase program_title(const struct program *program) {
-    const char *quote = program->is_source ? "" : "'";
-    return phrase("the %s %s%.200s%s", program->role, quote, program->name, quote);
-}
-
 static inline struct process_limits hang_limits(double seconds) {
     return (struct process_limits){
         .cpu = seconds, .cpu_stop = seconds, .idle = seconds, .per_mb = 1};

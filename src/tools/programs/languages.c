@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/path.h"
+#include "programs/word_list.h"
 
 /* The user's flags follow ours, and so overrule them. */
 #define C_FAMILY(standard, flags)                                                                  \
@@ -44,17 +45,10 @@ struct script_line source_script_line(const char *path) {
     return line;
 }
 
-static bool has_word(const char *words, const char *word) {
-    for (size_t length; *words != '\0'; words += length + (words[length] == ' '))
-        if (path_part_is(words, length = strcspn(words, " "), word))
-            return true;
-    return false;
-}
-
 const struct language *language_of(const char *path) {
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending != NULL && i < COUNT_OF(LANGUAGES); i++)
-        if (has_word(LANGUAGES[i].endings, ending))
+        if (is_among(ending, LANGUAGES[i].endings))
             return i == PYTHON_3 && strstr(source_script_line(path).text, "python2") != NULL
                        ? &LANGUAGES[PYTHON_2]
                        : &LANGUAGES[i];

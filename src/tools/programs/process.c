@@ -9,7 +9,6 @@
 #include "programs/program_run.h"
 
 enum { MOST_TRIES = 3 };
-enum { KATTIS_ACCEPTED = 42 };
 
 static const double DEADLOCK_SECONDS = 0.2; /* for which both sides must have waited to read */
 static const double VERDICT_SECONDS = 2;    /* for an interactor that is never seen to wait */
@@ -137,7 +136,7 @@ static bool converse(struct program_run sides[SIDE_COUNT], struct interaction *r
     const struct process_result *verdict = &result->interactor;
     int first = sides[INTERACTOR].keeper == NULL ? INTERACTOR : SOLUTION;
     if (first == INTERACTOR && !process_succeeded(verdict) &&
-        !(verdict->end == PROCESS_EXITED && verdict->code == KATTIS_ACCEPTED) &&
+        !(verdict->end == PROCESS_EXITED && verdict->code == KATTIS_ACCEPT) &&
         sides[SOLUTION].keeper != NULL)
         program_run_stop(&sides[SOLUTION], PROCESS_STOPPED);
     else
@@ -177,34 +176,27 @@ struct process_limits process_judge_limits(double seconds, uint64_t memory) {
         .cpu = seconds, .idle = seconds > 0 ? 2 * seconds + 1 : 0, .memory = memory};
 }
 
-struct process_text process_describe(const struct process_result *result) {
-    struct process_text words;
-    char *text = words.text;
-    size_t room = sizeof words.text;
+struct phrase process_describe(const struct process_result *result) {
     int signal = result->end == PROCESS_SIGNALLED ? result->code : result->code - SHELL_SIGNAL_BASE;
     if (result->end == PROCESS_TIMED_OUT)
-        (void)snprintf(text, room, "timed out after %.1f s", result->seconds);
-    else if (result->end == PROCESS_OVER_CPU_LIMIT)
-        (void)snprintf(text, room, "took too long, with %.3f s of CPU time", result->cpu_seconds);
-    else if (result->end == PROCESS_IDLE)
-        (void)snprintf(text, room, "was idle, with %.3f s of CPU time in %.1f s",
-                       result->cpu_seconds, result->seconds);
-    else if (result->end == PROCESS_OUT_OF_MEMORY)
-        (void)snprintf(text, room, "ran out of memory at %.0f MiB",
-                       (double)result->peak_memory / MIB);
-    else if (result->end == PROCESS_PRINTED_TOO_MUCH)
-        (void)snprintf(text, room, "printed too much");
-    else if (result->end == PROCESS_DEADLOCKED)
-        (void)snprintf(text, room,
-                       "waited to read while the interactor did too; each must flush its output "
-                       "before it reads");
-    else if (result->end == PROCESS_STOPPED)
-        (void)snprintf(text, room, "was stopped");
-    else if (signal > 0 && signal < SIGRTMIN)
-        (void)snprintf(text, room, "crashed (%s)", strsignal(signal));
-    else
-        (void)snprintf(text, room, "exited with status %d", result->code);
-    return words;
+        return phrase("timed out after %.1f s", result->seconds);
+    if (result->end == PROCESS_OVER_CPU_LIMIT)
+        return phrase("took too long, with %.3f s of CPU time", result->cpu_seconds);
+    if (result->end == PROCESS_IDLE)
+        return phrase("was idle, with %.3f s of CPU time in %.1f s", result->cpu_seconds,
+                      result->seconds);
+    if (result->end == PROCESS_OUT_OF_MEMORY)
+        return phrase("ran out of memory at %.0f MiB", (double)result->peak_memory / MIB);
+    if (result->end == PROCESS_PRINTED_TOO_MUCH)
+        return phrase("printed too much");
+    if (result->end == PROCESS_DEADLOCKED)
+        return phrase("waited to read while the interactor did too; each must flush its output "
+                      "before it reads");
+    if (result->end == PROCESS_STOPPED)
+        return phrase("was stopped");
+    if (signal > 0 && signal < SIGRTMIN)
+        return phrase("crashed (%s)", strsignal(signal));
+    return phrase("exited with status %d", result->code);
 }
 
 const char *process_last_line(const struct process_result *result) {
@@ -217,10 +209,7 @@ const char *process_last_line(const struct process_result *result) {
 
 bool process_blame(const struct process *process, const struct process_result *result,
                    spg_error *error) {
-    const struct program *program = process->program;
     const char *said = process_last_line(result);
-    const char *quote = program->is_source ? "" : "'";
-    return error_set(error, SPG_BAD_REQUEST, "the %s %s%s%s %s%s%s", program->role, quote,
-                     program->name, quote, process_describe(result).text,
-                     said[0] != '\0' ? ": " : "", said);
+    return error_set(error, SPG_BAD_REQUEST, "%s %s%s%s", program_title(process->program).text,
+                     process_describe(result).text, said[0] != '\0' ? ": " : "", said);
 }

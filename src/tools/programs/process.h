@@ -36,6 +36,20 @@ struct process {
 /* How a shell exits if its command does not. It adds the number of a signal to the last. */
 enum { SHELL_CANNOT_EXECUTE = 126, SHELL_NOT_FOUND = 127, SHELL_SIGNAL_BASE = 128 };
 
+/* How checkers, interactors and validators exit. TESTLIB_FAIL, and any status that is not here,
+ * means that the program itself or the jury's answer is at fault. */
+enum {
+    TESTLIB_OK = 0,
+    TESTLIB_WRONG = 1,
+    TESTLIB_MALFORMED = 2,
+    TESTLIB_FAIL = 3,
+    TESTLIB_EXTRA_OUTPUT = 4,
+    TESTLIB_POINTS = 7,
+    TESTLIB_EARLY_END = 8,
+    KATTIS_ACCEPT = 42,
+    KATTIS_REJECT = 43
+};
+
 struct process_result {
     enum process_end end;
     int code;             /* the exit status, or the signal */
@@ -96,11 +110,8 @@ static inline bool process_out_of_time(const struct process_result *result) {
            result->end == PROCESS_IDLE || result->end == PROCESS_DEADLOCKED;
 }
 
-/* How it ended, such as "exited with status 3". Use it as process_describe(&result).text. */
-struct process_text {
-    char text[120];
-};
-struct process_text process_describe(const struct process_result *result);
+/* How it ended, such as "exited with status 3". */
+struct phrase process_describe(const struct process_result *result);
 
 /* The last line that it wrote to standard error. "" if there is none, or if that is only the
  * shell's name for the signal. */

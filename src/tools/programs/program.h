@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/pool.h"
 #include "programs/word_list.h"
+#include "report/text.h"
 
 struct program {
     const char *role; /* for messages, such as "solver" or "checker" */
@@ -58,6 +59,12 @@ const char *const *program_words(const struct program *program, const char *cons
 
 /* Whether the first word of a command names an executable file, as execvp would find it. */
 bool program_find_executable(const char *word, char path[PATH_MAX]);
+
+/* Such as "the checker check.cpp", or "the solver 'sort -n'". */
+static inline struct phrase program_title(const struct program *program) {
+    const char *quote = program->is_source ? "" : "'";
+    return phrase("the %s %s%.200s%s", program->role, quote, program->name, quote);
+}
 
 /* Accepts NULL. It must not be running. */
 void program_free(struct program *program);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/path.h"
+
 bool word_list_add(struct word_list *list, spg_error *error, const char *format, ...) {
     char **items = realloc(list->items, (list->count + 2) * sizeof *items);
     if (items == NULL)
@@ -57,4 +59,13 @@ void word_list_free(struct word_list *list) {
         free(list->items[i]);
     free(list->items);
     *list = (struct word_list){0};
+}
+
+bool is_among(const char *word, const char *words) {
+    for (size_t length = 0; *words != '\0'; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (path_part_is(words, length, word))
+            return true;
+    }
+    return false;
 }

@@ -19,6 +19,9 @@ bool word_list_split(struct word_list *list, const char *text, spg_error *error)
 
 bool word_list_has(const struct word_list *list, const char *word);
 
+/* Whether `word` is one of `words`, which have blanks between them. */
+bool is_among(const char *word, const char *words);
+
 static inline const char *const *word_list_words(const struct word_list *list) {
     return (const char *const *)list->items;
 }

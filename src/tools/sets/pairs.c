@@ -225,9 +225,9 @@ static int compare_name_uses(const void *left, const void *right) {
 }
 
 bool pairs_check_distinct(const struct pairs *pairs, bool in_output, spg_error *error) {
-    struct name_use *uses = calloc(pairs->count + 1, sizeof *uses);
+    struct name_use *uses = allocate_zeroed(pairs->count + 1, sizeof *uses, error);
     if (uses == NULL)
-        return error_no_memory(error);
+        return false;
     size_t count = 0;
     for (const struct pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
         uses[count] = (struct name_use){in_output ? pair->output_name : pair->path, pair->test};

@@ -54,11 +54,9 @@ static bool start(struct tar_writer *tar, struct sink to, spg_error *error) {
 }
 
 struct tar_writer *tar_writer_create(const char *path, struct sink to, spg_error *error) {
-    struct tar_writer *tar = calloc(1, sizeof *tar);
-    if (tar == NULL) {
-        error_no_memory(error);
+    struct tar_writer *tar = allocate_zeroed(1, sizeof *tar, error);
+    if (tar == NULL)
         return NULL;
-    }
     tar->path = path;
     if (start(tar, to, error))
         return tar;

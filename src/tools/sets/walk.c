@@ -190,9 +190,9 @@ static bool work_on_item(struct walk_state *state, struct walk_thread *thread, s
     if (!visited) {
         item->visit = walk->visit;
         item->release = walk->release;
-        item->result = calloc(1, MAX(walk->result_size, 1));
+        item->result = allocate_zeroed(1, MAX(walk->result_size, 1), error);
         if (item->result == NULL)
-            return error_no_memory(error);
+            return false;
     }
     struct visit visit = {.test = item->test,
                           .worker = unit->worker,
@@ -249,9 +249,9 @@ static bool deliver_test(void *context, const struct unit *unit, spg_error *erro
 
 static bool visit_all(struct worker *worker, struct walk_state *state, spg_error *error) {
     unsigned threads = pool_threads(worker->pool);
-    state->threads = calloc(threads, sizeof *state->threads);
+    state->threads = allocate_zeroed(threads, sizeof *state->threads, error);
     if (state->threads == NULL)
-        return error_no_memory(error);
+        return false;
     for (unsigned i = 0; i < threads; i++) {
         state->threads[i].state = state;
         state->threads[i].small_test.memory_limit = SMALL_TEST;

@@ -377,11 +377,9 @@ static bool start_inflating(struct member_reader *reader, enum storage storage, 
 
 struct stream *zip_open_member(const struct member *member, spg_error *damage, spg_error *error) {
     const enum storage storage = member->location.storage;
-    struct member_reader *reader = malloc(sizeof *reader);
-    if (reader == NULL) {
-        error_no_memory(error);
+    struct member_reader *reader = allocate_zeroed(1, sizeof *reader, error);
+    if (reader == NULL)
         return NULL;
-    }
     struct extent range = {member->location.offset, member->location.packed_size};
     *reader = (struct member_reader){.packed.stream =
                                          infile_open_range(member->source->path, range, error),

@@ -301,11 +301,9 @@ static bool count_batch(void *context, const struct batch *batch, struct buffer 
 struct stats_collector *stats_collector_create(const struct measures *measures, unsigned threads,
                                                spg_error *error) {
     struct stats_collector *collector =
-        calloc(1, sizeof *collector + threads * sizeof(struct thread_tally));
-    if (collector == NULL) {
-        error_no_memory(error);
+        allocate_zeroed(1, sizeof *collector + threads * sizeof(struct thread_tally), error);
+    if (collector == NULL)
         return NULL;
-    }
     collector->measures = measures;
     collector->notes = game_notes_of(measures->problem);
     collector->thread_count = threads;

@@ -66,9 +66,9 @@ bool measures_start(struct measures *measures, const struct problem *problem, sp
     size_t most = 1;
     for (unsigned subtask = 0; subtask <= problem->subtask_count; subtask++)
         most += problem_limits(problem, subtask)->count;
-    measures->items = calloc(most, sizeof *measures->items);
+    measures->items = allocate_zeroed(most, sizeof *measures->items, error);
     if (measures->items == NULL)
-        return error_no_memory(error);
+        return false;
     unsigned count = 0;
     for (unsigned step = 0; step < format->step_count; step++) {
         for (unsigned subtask = 0; subtask <= problem->subtask_count; subtask++) {

@@ -16,8 +16,8 @@ bool stats_start(struct stats *stats, struct worker *worker, const struct jury *
     *stats = (struct stats){.jury = jury, .only_subtask = only_subtask};
     if (!measures_start(&stats->measures, problem, error))
         return false;
-    stats->groups = calloc(problem->subtask_count + 1, sizeof *stats->groups);
-    bool ok = stats->groups != NULL || error_no_memory(error);
+    stats->groups = allocate_zeroed(problem->subtask_count + 1, sizeof *stats->groups, error);
+    bool ok = stats->groups != NULL;
     for (unsigned subtask = 0; ok && subtask <= problem->subtask_count; subtask++)
         ok = goals_find(&stats->groups[subtask].goals, worker, &stats->measures, subtask, error);
     return ok;

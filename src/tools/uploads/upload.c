@@ -49,11 +49,9 @@ static void start(struct upload *upload) {
 struct upload *upload_open(const struct upload_request *request, struct worker *worker,
                            spg_error *error) {
     assert(request->judge < COUNT_OF(JUDGES));
-    struct upload *upload = malloc(sizeof *upload);
-    if (upload == NULL) {
-        error_no_memory(error);
+    struct upload *upload = allocate_zeroed(1, sizeof *upload, error);
+    if (upload == NULL)
         return NULL;
-    }
     *upload = (struct upload){.judge = JUDGES[request->judge],
                               .jury = request->jury,
                               .problem = &upload->as_packed,

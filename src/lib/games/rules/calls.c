@@ -69,11 +69,9 @@ static struct spg_minimax *find_search(struct spg_context *context, const spg_ru
     }
     if (unused != NULL)
         return unused;
-    unused = calloc(1, sizeof *unused);
-    if (unused == NULL) {
-        error_no_memory(error);
+    unused = allocate_zeroed(1, sizeof *unused, error);
+    if (unused == NULL)
         return NULL;
-    }
     unused->next = context->searches;
     return context->searches = unused;
 }

@@ -167,9 +167,9 @@ bool memo_init(struct memo *memo, uint64_t max_memory, enum memo_use use, spg_er
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     while (memo->place_mask >> MEMO_PAGE_BITS < most_pages(memo) - 1)
         memo->place_mask = 2 * memo->place_mask + 1;
-    memo->pages = calloc(most_pages(memo), sizeof *memo->pages);
+    memo->pages = allocate_zeroed(most_pages(memo), sizeof *memo->pages, error);
     if (memo->pages == NULL)
-        return error_no_memory(error);
+        return false;
     /* Most searches are small, so the first page is no huge page: it costs only what is touched. */
     memo->pages[0] = (struct memo_page){{malloc(PAGE_BYTES), PAGE_BYTES}, .used = 1};
     if (memo->pages[0].region.data == NULL)

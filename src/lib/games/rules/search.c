@@ -26,11 +26,9 @@ struct search {
 };
 
 struct search *search_create(const spg_game *game, void *state, spg_error *error) {
-    struct search *search = malloc(sizeof *search);
-    if (search == NULL) {
-        error_no_memory(error);
+    struct search *search = allocate_zeroed(1, sizeof *search, error);
+    if (search == NULL)
         return NULL;
-    }
     *search = (struct search){
         .game = game, .state = state, .moves_left = UINT64_MAX, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (memo_init(&search->memo, game->max_memory, MEMO_SHARED, error))
@@ -71,11 +69,9 @@ static struct spg_options *borrow(struct search *search, uint64_t most_moves, sp
     most_moves = MIN(most_moves, search->moves_left);
     pthread_mutex_unlock(&search->lock);
     if (options == NULL)
-        options = calloc(1, sizeof *options);
-    if (options == NULL) {
-        error_no_memory(error);
+        options = allocate_zeroed(1, sizeof *options, error);
+    if (options == NULL)
         return NULL;
-    }
     options->game = search->game;
     options->state = search->state;
     options->memo = &search->memo;

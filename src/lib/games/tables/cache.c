@@ -25,9 +25,7 @@ struct table_cache {
 };
 
 struct table_cache *table_cache_create(spg_error *error) {
-    struct table_cache *cache = calloc(1, sizeof *cache);
-    if (cache == NULL)
-        error_no_memory(error);
+    struct table_cache *cache = allocate_zeroed(1, sizeof *cache, error);
     return cache;
 }
 
@@ -58,11 +56,9 @@ static struct recent *own_tables(struct table_cache *cache, spg_error *error) {
     for (struct recent *recent = cache->threads; recent != NULL; recent = recent->next)
         if (pthread_equal(recent->owner, self))
             return recent;
-    struct recent *recent = calloc(1, sizeof *recent);
-    if (recent == NULL) {
-        error_no_memory(error);
+    struct recent *recent = allocate_zeroed(1, sizeof *recent, error);
+    if (recent == NULL)
         return NULL;
-    }
     recent->owner = self;
     while (!atomic_compare_exchange_weak(&cache->threads, &recent->next, recent))
         continue;

@@ -47,11 +47,9 @@ struct octal_values {
 struct octal_values *octal_values_create(const struct octal_code *code, size_t value_limit,
                                          spg_error *error) {
     assert(value_limit <= OCTAL_VALUE_LIMIT);
-    struct octal_values *game = malloc(sizeof *game);
-    if (game == NULL) {
-        error_no_memory(error);
+    struct octal_values *game = allocate_zeroed(1, sizeof *game, error);
+    if (game == NULL)
         return NULL;
-    }
     *game = (struct octal_values){
         .known.code = *code, .most_taken = octal_most_taken(code), .value_limit = value_limit};
     for (size_t taken = 0; taken <= game->most_taken; taken++)
@@ -107,9 +105,9 @@ static bool renew_sieve(struct octal_values *game, spg_error *error) {
     game->sieve_expires = 0;
     for (game->bound = 1; game->bound <= known->largest;)
         game->bound *= 2;
-    uint32_t *counts = calloc(2 * game->bound, sizeof *counts);
+    uint32_t *counts = allocate_zeroed(2 * game->bound, sizeof *counts, error);
     if (counts == NULL)
-        return error_no_memory(error);
+        return false;
     for (size_t heap = 1; heap < known->size; heap++)
         counts[2 * (size_t)known->values[heap] + heap % 2]++;
     bool found = rarity_find(&known->code, counts, game->bound, &game->rarity, error);

@@ -22,9 +22,10 @@ bool rarity_find(const struct octal_code *code, const uint32_t *counts, size_t b
     bool splits[2] = {false, false}; /* whether a split may take an even, or an odd, number */
     for (size_t taken = 0; taken <= OCTAL_MAX_DIGITS; taken++)
         splits[taken % 2] |= (code->digits[taken] & LEAVES_TWO_HEAPS) != 0;
-    int32_t *excess = calloc(2 * bound, sizeof *excess); /* of rare heaps over common ones */
+    int32_t *excess =
+        allocate_zeroed(2 * bound, sizeof *excess, error); /* of rare heaps over common ones */
     if (excess == NULL)
-        return error_no_memory(error);
+        return false;
     for (size_t i = 0; i < 2 * bound; i++)
         excess[i ^ splits[1]] = (int32_t)counts[i];
     transform(excess, 2 * bound);

@@ -173,11 +173,9 @@ static size_t first_marked(const struct sieve *sieve) {
 
 struct sieve *sieve_create(const struct known_heaps *known, struct rarity rarity, size_t bound,
                            spg_error *error) {
-    struct sieve *sieve = malloc(sizeof *sieve);
-    if (sieve == NULL) {
-        error_no_memory(error);
+    struct sieve *sieve = allocate_zeroed(1, sizeof *sieve, error);
+    if (sieve == NULL)
         return NULL;
-    }
     size_t end = MIN(known->size, MIN(MOST_PARTS, MOST_BITS / bound));
     size_t history = end + OCTAL_MAX_DIGITS;
     /* An odd number of cache lines, so that the bitmaps do not compete for one set of the cache. */

@@ -141,9 +141,9 @@ static bool reserve(struct subtraction_values *game, size_t needed, spg_error *e
     size_t words = 0;
     for (size_t level = 0; level < LEVELS; level++)
         words += (capacity >> (6 * level + 6)) + 1;
-    uint64_t *memory = calloc(words + capacity, sizeof *memory);
+    uint64_t *memory = allocate_zeroed(words + capacity, sizeof *memory, error);
     if (memory == NULL)
-        return error_no_memory(error);
+        return false;
     uint64_t *old = game->full[0];
     for (size_t level = 0; level < LEVELS; level++) {
         if (old != NULL)

@@ -26,16 +26,9 @@ const struct structure_maker STRUCTURE_MAKERS[STRUCTURE_KINDS] = {
 static void bound_degree(struct wanted_traits *traits, enum relation relation,
                          struct interval bound) {
     const struct interval degrees = {0, ANY_DEGREE};
-    int128 most = bound.high - (relation == RELATION_LESS);
-    int128 least = bound.low + (relation == RELATION_GREATER);
-    if (relation == RELATION_UNEQUAL) { /* one side of the gap is enough */
-        most = bound.high > 2 ? bound.high - 1 : ANY_DEGREE;
-        least = bound.high > 2 ? 0 : bound.low + 1;
-    }
-    if (relation <= RELATION_UNEQUAL)
-        traits->max_degree = MIN(traits->max_degree, (uint32_t)interval_nearest(degrees, most));
-    if (relation >= RELATION_EQUAL)
-        traits->min_degree = MAX(traits->min_degree, (uint32_t)interval_nearest(degrees, least));
+    const struct interval allowed = interval_narrow(degrees, relation, bound);
+    traits->max_degree = MIN(traits->max_degree, (uint32_t)interval_nearest(degrees, allowed.high));
+    traits->min_degree = MAX(traits->min_degree, (uint32_t)interval_nearest(degrees, allowed.low));
 }
 
 struct wanted_traits traits_wanted(const struct limit_set *limits, unsigned step,

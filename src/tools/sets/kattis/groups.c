@@ -229,8 +229,8 @@ static bool place_test(struct package *package, struct package_test *test,
 }
 
 /* Puts in place of *rules a copy that a file of settings has changed, if there is that file. */
-static bool apply_settings(struct package *package, const char *file, const struct test_rules **rules,
-                           spg_error *error) {
+static bool apply_settings(struct package *package, const char *file,
+                           const struct test_rules **rules, spg_error *error) {
     if (file == NULL || !package_has_file(package, file))
         return file != NULL;
     struct test_rules *own = arena_copy(&package->arena, *rules, sizeof *own, error);
@@ -260,7 +260,8 @@ static bool read_test(struct package *package, struct package_test *test, spg_er
 bool package_must_refuse(const struct package *package, const struct member *member) {
     return package->root != NULL && !member->excluded &&
            path_starts_with(member->path, package->root) &&
-           fnmatch("data/invalid_input?(s)/*.in", member->path + strlen(package->root), FNM_EXTMATCH) == 0;
+           fnmatch("data/invalid_input?(s)/*.in", member->path + strlen(package->root),
+                   FNM_EXTMATCH) == 0;
 }
 
 /* An invalid input is in no group, but each folder around it may have settings, and so may it. */
@@ -279,7 +280,8 @@ bool package_read_invalid_inputs(struct package *package, spg_error *error) {
                 return false;
         }
         const int stem = (int)(strlen(name) - strlen(".in"));
-        if (!apply_settings(package, package_printf(package, error, "data/%.*s.yaml", stem, name), rules, error))
+        if (!apply_settings(package, package_printf(package, error, "data/%.*s.yaml", stem, name),
+                            rules, error))
             return false;
     }
     return true;

@@ -26,15 +26,6 @@ bool package_has_file(const struct package *package, const char *name) {
     return access(path, F_OK) == 0;
 }
 
-bool is_among(const char *word, const char *words) {
-    for (size_t length = 0; *words != '\0'; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (path_part_is(words, length, word))
-            return true;
-    }
-    return false;
-}
-
 /* ---- A YAML file as a tree of Jansson's objects, arrays and strings ---- */
 
 /* Aliases can make a small file stand for a huge tree, or an endless one. */

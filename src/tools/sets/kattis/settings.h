@@ -27,9 +27,6 @@ bool settings_words(const struct settings *settings, const char *key, const char
 /* Refuses any key that is left, except those in `harmless`, which have blanks between them. */
 bool settings_finish(const struct settings *settings, const char *harmless);
 
-/* Whether `word` is one of `words`, which have blanks between them. */
-bool is_among(const char *word, const char *words);
-
 /* A text that lasts as long as the package. */
 const char *package_printf(struct package *package, spg_error *error, const char *format, ...)
     PRINTF_LIKE(3, 4);
