@@ -3,6 +3,16 @@
 
 enum { MAX_TERMS_IN_ALL = 400000 }; /* lists multiply, so a small file could ask for many */
 
+bool term_check_size(struct parser *parser, const struct term *term) {
+    return (term->depth <= MAX_TERM_DEPTH && term->size <= MAX_TERMS &&
+            parser->term_count <= MAX_TERMS_IN_ALL) ||
+           LEXER_FAIL(&parser->lexer, parser->lexer.previous_end,
+                      "found a longer expression, expected at most %d parts in a row and %d in all",
+                      MAX_TERM_DEPTH, MAX_TERMS);
+}
+
+/* A long list, as in `1 <= a, b, c <= 9`, is a long `and`. Its parts become limits of their own, so
+ * it may have as many as there may be limits. */
 const struct term *term_make(struct parser *parser, struct term term) {
     const struct term *left = term.left;
     const struct term *right = term.right != NULL ? term.right : left;
@@ -13,13 +23,12 @@ const struct term *term_make(struct parser *parser, struct term term) {
             term = (struct term){OPERATION_NUMBER, .number = number.value};
     }
     term_measure(&term);
-    if (term.depth <= MAX_TERM_DEPTH && term.size <= MAX_TERMS &&
-        ++parser->term_count <= MAX_TERMS_IN_ALL)
-        return arena_copy(parser->arena, &term, sizeof term, parser->error);
-    LEXER_FAIL(&parser->lexer, parser->lexer.previous_end,
-               "found a longer expression, expected at most %d parts in a row and %d in all",
-               MAX_TERM_DEPTH, MAX_TERMS);
-    return NULL;
+    const bool is_list = ++parser->term_count <= MAX_TERMS_IN_ALL &&
+                         term.operation == OPERATION_AND &&
+                         term.depth <= MAX_LIMITS + MAX_TERM_DEPTH;
+    return is_list || term_check_size(parser, &term)
+               ? arena_copy(parser->arena, &term, sizeof term, parser->error)
+               : NULL;
 }
 
 const struct term *term_number(struct parser *parser, int128 number) {

@@ -99,6 +99,9 @@ bool parse_option(struct parser *parser, const char *name, const char *text,
 /* Works out what the term has from its operands. Arithmetic on numbers gives a number. */
 const struct term *term_make(struct parser *parser, struct term term);
 
+/* Fails if the term is too large to be evaluated. term_make checks that, except for an `and`. */
+bool term_check_size(struct parser *parser, const struct term *term);
+
 const struct term *term_number(struct parser *parser, int128 number);
 const struct term *term_join(struct parser *parser, enum operation operation,
                              const struct term *left, const struct term *right);

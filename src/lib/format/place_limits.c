@@ -417,8 +417,8 @@ static bool place(const struct written *written, const struct term *condition) {
     bool needs_whole = condition->operation != OPERATION_AND;
     if (!needs_whole && !place_parts(written, condition, &needs_whole))
         return false;
-    if (!needs_whole)
-        return true;
+    if (!needs_whole || !term_check_size(parser, condition))
+        return !needs_whole;
     const struct term *word = lettered_word(parser, condition);
     if (word != NULL)
         return add_letters(written, condition, word);
