@@ -1,7 +1,6 @@
 /* sprague answer: an answer file for every test in files, folders and archives. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/answer_report.h"
 #include "cli/explore_check.h"

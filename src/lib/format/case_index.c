@@ -1,7 +1,5 @@
 #include "format/case_index.h"
 
-#include <string.h>
-
 void case_index_start(struct case_index *index, const struct format *format,
                       const struct window *window, field_set wanted) {
     assert(window->type != TOKENS_SPANS);

@@ -1,5 +1,4 @@
 /* The `game` line. Which games there are, and what each needs, is for src/lib/games to say. */
-#include <string.h>
 
 #include "format/parser.h"
 

@@ -185,10 +185,6 @@ bool term_subscripts_matter(const struct parser *parser, const struct term *term
 bool make_clauses(struct parser *parser, struct limit *limit, enum fold fold, bool is_by_rows,
                   const struct term *const *terms, unsigned count, const char *at);
 
-/* Fails if the limit's check could take far longer than reading the input. */
-bool clauses_are_quick(struct parser *parser, const struct limit_set *set,
-                       const struct limit *limit, const char *at);
-
 /* ---- place_limits.c. `at` is where a limit is written. ---- */
 
 /* Adds a parsed condition, as the plainest kinds of limit that say the same. */
@@ -198,6 +194,8 @@ bool place_condition(struct parser *parser, const struct term *condition, const 
 /* Adds a limit that is known by a word. `terms` are its arguments, each a list. */
 bool place_limit(struct parser *parser, struct limit limit, const struct term *const *terms,
                  unsigned count, const char *at);
+
+/* ---- collect_limits.c ---- */
 
 /* Takes out the limits of that kind that hold `field` alone below a plain number. */
 void drop_upper_limits(struct parser *parser, enum limit_kind kind, unsigned field);

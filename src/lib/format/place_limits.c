@@ -1,6 +1,5 @@
-/* Adds each limit in the plainest form that says the same, ties it to the steps at which all its
- * fields are known, and gathers limits into sets. */
-#include "format/facts.h"
+/* Adds each limit in the plainest form that says the same, and ties it to the steps at which all
+ * its fields are known. */
 #include "format/parser.h"
 
 /* A limit as it is written. One may become several. */
@@ -12,11 +11,6 @@ struct written {
 
 static bool refuse(const struct written *written, const char *rest) {
     return LEXER_FAIL(&written->parser->lexer, written->at, "found '%s', %s", written->text, rest);
-}
-
-static struct limit *limits_so_far(const struct parser *parser, unsigned *count) {
-    *count = (unsigned)(parser->limits.size / sizeof(struct limit));
-    return (struct limit *)(void *)parser->limits.data;
 }
 
 /* ---- Steps ---- */
@@ -433,41 +427,4 @@ static bool place(const struct written *written, const struct term *condition) {
 bool place_condition(struct parser *parser, const struct term *condition, const char *text,
                      const char *at) {
     return place(&(struct written){parser, text, at}, condition);
-}
-
-/* ---- Sets of limits ---- */
-
-void drop_upper_limits(struct parser *parser, enum limit_kind kind, unsigned field) {
-    unsigned count = 0;
-    struct limit *limits = limits_so_far(parser, &count);
-    unsigned kept = 0;
-    for (unsigned i = 0; i < count; i++)
-        if (limits[i].kind != kind || expression_lone_field(&limits[i].left) != field ||
-            limits[i].right.fields != 0 || limits[i].relation > RELATION_AT_MOST)
-            limits[kept++] = limits[i];
-    parser->limits.size = kept * sizeof *limits;
-}
-
-bool collect_limits(struct parser *parser, const char *at, struct limit_set *set) {
-    unsigned count = 0;
-    const struct limit *limits = limits_so_far(parser, &count);
-    struct limit *items = arena_reserve(parser->arena, count, sizeof *items, parser->error);
-    if (items == NULL)
-        return false;
-    *set = (struct limit_set){.items = items};
-    for (unsigned step = 0; step + 1 < COUNT_OF(set->first); step++) {
-        for (unsigned i = 0; i < count && step <= parser->format->step_count + 1; i++)
-            if (limits[i].step == step)
-                items[set->count++] = limits[i];
-        set->first[step + 1] = (uint16_t)set->count;
-    }
-    const struct limit *impossible = facts_about_limits(parser->format, items, set);
-    if (impossible != NULL)
-        return LEXER_FAIL(&parser->lexer, at,
-                          "found '%s', which with the other limits leaves no value for %s",
-                          impossible->text, parser->fields[impossible->field].name);
-    for (const struct limit *limit = items; limit < items + count; limit++)
-        if (limit->kind == LIMIT_CONDITION && !clauses_are_quick(parser, set, limit, at))
-            return false;
-    return true;
 }

@@ -2,7 +2,6 @@
 #include "jury/jury.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "games/games.h"
 #include "io/path.h"

@@ -1,5 +1,4 @@
 /* Grundy's game is played as an octal game, and explained as one. */
-#include "per_game/aim_xor.h"
 #include "per_game/heaps.h"
 
 static const struct game_aim AIM = {0};

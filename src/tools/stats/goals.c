@@ -1,7 +1,6 @@
 #include "stats/goals.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "engine/engine.h"
 #include "engine/evaluate.h"

@@ -187,6 +187,18 @@ void pack_comparison(struct upload *upload);
 const char *pack_testlib_program(struct upload *upload, const char *name, unsigned languages,
                                  const char *beside);
 
+/* ---- kattis_statement.c, for kattis.c ---- */
+
+static inline bool is_legacy(const struct upload *upload) {
+    return upload->judge != &KATTIS_2025;
+}
+
+/* That of the file's name, as in statement.sv.tex, or else English. */
+struct phrase statement_language(const struct upload *upload);
+
+/* A statement in TeX may give the upload its `title`. */
+void pack_statement(struct upload *upload);
+
 /* ---- solutions.c ---- */
 
 /* Fills in `scores`. */

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "format/limits.h"
-
 enum {
     TINY_REACH = 2,
     LONGEST_PERIOD = 8,
