@@ -1,5 +1,6 @@
 /* Graphs, digraphs and DAGs of each shape. A shape is a spanning tree and a way to propose further
  * edges. Where the limits refuse too many of those, any edges will do. */
+#include <assert.h>
 #include <string.h>
 
 #include "gen/structures/structures.h"
@@ -257,6 +258,7 @@ static void write_rows(const struct structure_job *job, struct graph *graph, uin
 
 bool make_graph(struct structure_job *job, spg_error *error) {
     size_t n = job->design.n;
+    assert(n >= 1 && n <= SPG_MAX_N);
     uint32_t *scratch = structure_reserve(job, 2 * job->row_count, 3 * n, error);
     struct key_set *edges = &job->memory->edges;
     size_t keys = job->traits.simple ? job->row_count : 0;
