@@ -18,6 +18,8 @@ static bool is_letter(char mark) {
 
 /* The length of `prefix` if the text starts with it, and otherwise 0. */
 static size_t match(const char *at, const char *end, const char *prefix) {
+    if (at == end || *at != *prefix)
+        return 0;
     size_t length = strlen(prefix);
     return length <= (size_t)(end - at) && memcmp(at, prefix, length) == 0 ? length : 0;
 }
