@@ -247,14 +247,18 @@ static bool add_sums(struct goals *goals, const struct sum_limits *sums,
     return true;
 }
 
-/* Only a limit such as `n*m <= 1e6`, or a sum that is not plain, needs the largest case. */
-static bool needs_largest_case(const struct goals *goals, const struct sum_limits *sums) {
+/* How far the n of a sample of the largest case must go, or 0 if none is needed. Only a limit such
+ * as `n*m <= 1e6`, or a sum that is not plain, needs the very largest. */
+static uint64_t largest_case_n(const struct goals *goals, const struct sum_limits *sums) {
+    enum { ENOUGH_ROWS = 1000 }; /* for an inequality within a row, such as x*x + y*y <= 1e8 */
     const struct limit_set *limits = limits_of(goals);
-    bool needed = sums->count > 0 && plain_sum_field(goals, sums) == NO_FIELD;
+    const field_set singles = goals->measures->problem->format.singles;
+    uint64_t n = sums->count > 0 && plain_sum_field(goals, sums) == NO_FIELD ? UINT64_MAX : 0;
     for (const struct limit *limit = limits->items; limit < limits->items + limits->count; limit++)
-        needed |= limit->kind == LIMIT_COMPARISON && limit->right.fields == 0 &&
-                  measures_find(goals->measures, limit) != NULL;
-    return needed && goals->has_ranges && goals->ranges.n_is_limited;
+        if (limit->kind == LIMIT_COMPARISON && limit->right.fields == 0 &&
+            measures_find(goals->measures, limit) != NULL)
+            n = MAX(n, (limit->left.fields & singles) != 0 ? UINT64_MAX : ENOUGH_ROWS);
+    return goals->has_ranges && goals->ranges.n_is_limited ? n : 0;
 }
 
 bool goals_find(struct goals *goals, struct worker *worker, const struct measures *measures,
@@ -270,9 +274,10 @@ bool goals_find(struct goals *goals, struct worker *worker, const struct measure
         return false;
     struct sum_limits sums = find_sum_limits(goals);
     struct tally largest = {0};
-    struct gen_request request = goals_request(goals, 0, UINT64_MAX);
+    const uint64_t n = largest_case_n(goals, &sums);
+    struct gen_request request = goals_request(goals, 0, n);
     request.sizes = GEN_SIZES_LARGEST;
-    if (needs_largest_case(goals, &sums) &&
+    if (n != 0 &&
         !sample_add(worker, measures, request, 1, false, &largest, error))
         return false;
     goals->tight = largest.tight;
