@@ -277,8 +277,7 @@ bool goals_find(struct goals *goals, struct worker *worker, const struct measure
     const uint64_t n = largest_case_n(goals, &sums);
     struct gen_request request = goals_request(goals, 0, n);
     request.sizes = GEN_SIZES_LARGEST;
-    if (n != 0 &&
-        !sample_add(worker, measures, request, 1, false, &largest, error))
+    if (n != 0 && !sample_add(worker, measures, request, 1, false, &largest, error))
         return false;
     goals->tight = largest.tight;
     return add_fields(goals, error) && add_degree(goals, error) && add_cases(goals, error) &&

@@ -101,6 +101,31 @@ static struct interval range_of(const struct editor *editor, const struct candid
                                          : editor->ranges[value->field];
 }
 
+field_set limit_distinct_fields(const struct limit *limit) {
+    field_set fields = 0;
+    for (unsigned i = 0; i < limit->clause_count; i++)
+        if (limit->clauses[i].fold == FOLD_DISTINCT && limit->clauses[i].term->right == NULL)
+            fields |= limit->clauses[i].term->fields;
+    return fields;
+}
+
+bool editor_keeps_distinct(const struct editor *editor, field_set fields) {
+    const struct conditions *conditions = &editor->plan->analysis->conditions;
+    for (unsigned i = 0; i < conditions->repaired_count; i++)
+        if ((fields & ~limit_distinct_fields(&conditions->repaired[i])) == 0)
+            return true;
+    return false;
+}
+
+bool editor_exchanges_in(const struct editor *editor, const struct term *term) {
+    if (!term_is_inequality(term) || term->left->operation != OPERATION_VALUE ||
+        term->right->operation != OPERATION_VALUE)
+        return false;
+    const field_set fields = field_bit(term->left->field) | field_bit(term->right->field);
+    return (fields & (editor->fixed | format_of(editor)->ends)) == 0 &&
+           editor_keeps_distinct(editor, fields);
+}
+
 /* ---- Finding the candidates ---- */
 
 static void append(struct candidates *candidates, struct candidate candidate) {
@@ -115,8 +140,26 @@ static void offer_turn(const struct editor *editor, struct candidate candidate,
         return;
     candidate.token -= candidate.term->index;
     candidate.cost += MISSES_GOAL;
-    candidate.turns_edge = true;
+    candidate.is_exchange = true;
+    candidate.partner = candidate.token + 1;
     append(candidates, candidate);
+}
+
+/* Returns false if the exchange would not help, or would take a value out of its range. */
+static bool offer_exchange(const struct editor *editor, const struct term *term,
+                           const struct clause_state *state, struct candidates *candidates) {
+    struct candidate candidate = {term->left, .is_exchange = true};
+    if (!clause_token(term->left, state, &candidate.token) ||
+        !clause_token(term->right, state, &candidate.partner) ||
+        candidate.token == editor->kept_token || candidate.partner == editor->kept_token)
+        return false;
+    const int64_t left = editor->tokens[candidate.token];
+    const int64_t right = editor->tokens[candidate.partner];
+    if (left == right || !interval_has(editor->ranges[term->left->field], right) ||
+        !interval_has(editor->ranges[term->right->field], left))
+        return false;
+    append(candidates, candidate);
+    return true;
 }
 
 static void offer(struct editor *editor, const struct term *term, struct interval goal,
@@ -198,6 +241,21 @@ static void find_in_operands(struct editor *editor, const struct term *term, str
     }
 }
 
+/* In c[x] != c[y], no change of c helps while x equals y. So a subscript may change too, as a last
+ * resort. The ends of edges stay, to keep the structure's shape. */
+static void find_in_subscript(struct editor *editor, const struct term *term,
+                              const struct clause_state *state, struct candidates *candidates) {
+    if (term->operation != OPERATION_VALUE && term->operation != OPERATION_LETTER)
+        return;
+    const field_set fields = term->right->fields;
+    if ((fields & ~editor->fixed) == 0 || (fields & format_of(editor)->ends) != 0)
+        return;
+    const unsigned first = candidates->count;
+    editor_find_candidates(editor, term->right, ANY_VALUE, state, candidates);
+    for (unsigned i = first; i < candidates->count; i++)
+        candidates->list[i].cost |= MISSES_GOAL;
+}
+
 void editor_find_candidates(struct editor *editor, const struct term *term, struct interval goal,
                             const struct clause_state *state, struct candidates *candidates) {
     if (term->type == TYPE_CONDITION && goal.low != goal.high)
@@ -219,9 +277,11 @@ void editor_find_candidates(struct editor *editor, const struct term *term, stru
     case OPERATION_HAS_ONLY:
     case OPERATION_COMPARE_WORDS:
         offer(editor, term, goal, state, candidates);
+        find_in_subscript(editor, term, state, candidates);
         return;
     default:
-        find_in_operands(editor, term, goal, state, candidates);
+        if (!editor_exchanges_in(editor, term) || !offer_exchange(editor, term, state, candidates))
+            find_in_operands(editor, term, goal, state, candidates);
     }
 }
 
@@ -332,10 +392,10 @@ static char *letter_at(const struct editor *editor, const struct candidate *cand
            1;
 }
 
-static void turn_edge(struct editor *editor, size_t token) {
-    const int64_t first = editor->tokens[token];
-    editor->tokens[token] = editor->tokens[token + 1];
-    editor->tokens[token + 1] = first;
+static void exchange(struct editor *editor, const struct candidate *candidate) {
+    const int64_t first = editor->tokens[candidate->token];
+    editor->tokens[candidate->token] = editor->tokens[candidate->partner];
+    editor->tokens[candidate->partner] = first;
 }
 
 struct change editor_change(struct editor *editor, const struct candidate *candidate,
@@ -345,8 +405,8 @@ struct change editor_change(struct editor *editor, const struct candidate *candi
     *changed_at(editor, candidate) = ++editor->clock;
     editor->has_changed_single |=
         field_set_has(editor->singles, value_term(candidate->term)->field);
-    if (candidate->turns_edge) {
-        turn_edge(editor, candidate->token);
+    if (candidate->is_exchange) {
+        exchange(editor, candidate);
     } else if (candidate->letter > 0) {
         const struct alphabet letters = letters_for(editor, candidate);
         change.letter = *letter_at(editor, candidate);
@@ -360,8 +420,8 @@ struct change editor_change(struct editor *editor, const struct candidate *candi
 }
 
 void editor_undo(struct editor *editor, const struct change *change) {
-    if (change->candidate.turns_edge)
-        turn_edge(editor, change->candidate.token);
+    if (change->candidate.is_exchange)
+        exchange(editor, &change->candidate);
     else if (change->candidate.letter > 0)
         *letter_at(editor, &change->candidate) = change->letter;
     else

@@ -44,8 +44,9 @@ struct candidate {
         *term;            /* a value, a letter, a length, a condition on words, or an aggregate */
     struct interval goal; /* for that term */
     size_t token;
-    size_t letter;   /* from 1; or 0 */
-    bool turns_edge; /* the two ends trade places, and `token` is the first */
+    size_t letter;    /* from 1; or 0 */
+    bool is_exchange; /* the values of `token` and `partner` trade places */
+    size_t partner;
     uint64_t cost;
 };
 
@@ -55,6 +56,21 @@ struct candidates {
     struct candidate list[MAX_CANDIDATES];
     unsigned count;
 };
+
+static inline bool term_is_inequality(const struct term *term) {
+    return term->operation == OPERATION_COMPARE && term->relation != RELATION_EQUAL &&
+           term->relation != RELATION_UNEQUAL;
+}
+
+/* The fields whose values must all differ under a limit such as distinct(l, r), or else none. */
+field_set limit_distinct_fields(const struct limit *limit);
+
+/* Whether one limit asks that of all these fields. */
+bool editor_keeps_distinct(const struct editor *editor, field_set fields);
+
+/* Whether the term is an inequality between two such values, as l < r is beside distinct(l, r). It
+ * is mended by exchanging them, since there may be no free value to change one to. */
+bool editor_exchanges_in(const struct editor *editor, const struct term *term);
 
 /* Appends the candidates that a term has at the state's position. A condition's goal is 0 or 1. */
 void editor_find_candidates(struct editor *editor, const struct term *term, struct interval goal,

@@ -82,7 +82,9 @@ static struct peers peers_of(const struct mender *mender, const struct clause *c
             is_ignored |= other == clause && clause->fold == FOLD_ALL && mender->ignores_later;
             const bool is_plain = other->fold == FOLD_ALL && !is_ignored &&
                                   limit->clause_count == 1 && !limit->is_range &&
-                                  limit->kind != LIMIT_LETTERS;
+                                  limit->kind != LIMIT_LETTERS &&
+                                  !(clause->fold == FOLD_DISTINCT &&
+                                    editor_exchanges_in(&mender->editor, other->term));
             if (limit->clauses == mender->limit->clauses ||
                 other->axis_count != clause->axis_count ||
                 (!is_plain && other->fold != FOLD_COUNT) || (other->term->fields & fields) == 0)

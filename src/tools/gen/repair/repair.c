@@ -37,10 +37,27 @@ static field_set fixed_fields(const struct repair *repair) {
     return fixed;
 }
 
+/* In l < r with distinct(l, r), the last free value may be one that only the other field can have.
+ * So fields whose ranges differ no more than that share one, and an exchange puts them in order. */
+static void share_ranges(struct interval *ranges, field_set fields) {
+    const int most_apart = __builtin_popcountll(fields) - 1;
+    struct interval shared = {INTERVAL_HUGE, -INTERVAL_HUGE};
+    for (field_set rest = fields; rest != 0; rest &= rest - 1) {
+        shared.low = MIN(shared.low, ranges[__builtin_ctzll(rest)].low);
+        shared.high = MAX(shared.high, ranges[__builtin_ctzll(rest)].high);
+    }
+    for (field_set rest = fields; rest != 0; rest &= rest - 1) {
+        struct interval *own = &ranges[__builtin_ctzll(rest)];
+        if (own->low - shared.low + shared.high - own->high <= most_apart)
+            *own = shared;
+    }
+}
+
 /* Cuts the ranges of the repeated fields to what the single values leave them. */
 static void find_ranges(struct repair *repair) {
     const struct plan *plan = repair->maker->plan;
-    const struct format *format = repair->maker->conditions->format;
+    const struct conditions *conditions = repair->maker->conditions;
+    const struct format *format = conditions->format;
     struct editor *editor = &repair->mender.editor;
     struct interval *ranges = editor->ranges;
     memcpy(ranges, plan->ranges, sizeof editor->ranges);
@@ -52,6 +69,9 @@ static void find_ranges(struct repair *repair) {
     analysis_trim(plan->analysis, ranges, plan->room, NO_STEP, NULL);
     for (field_set rest = editor->singles & ~editor->fixed; rest != 0; rest &= rest - 1)
         ranges[__builtin_ctzll(rest)] = plan->ranges[__builtin_ctzll(rest)];
+    for (unsigned i = 0; i < conditions->repaired_count; i++)
+        share_ranges(ranges, limit_distinct_fields(&conditions->repaired[i]) &
+                                 ~(editor->fixed | format->words));
 }
 
 static bool start_editor(struct repair *repair) {
@@ -96,27 +116,60 @@ static size_t move_values(const struct repair *repair, field_set fields, int64_t
     return count;
 }
 
-/* Where a limit such as r_i < l_{i+1} compares two positions, changing value after value would push
- * them all to one end of their range. They are sorted first. Returns false if it is no such limit.
- */
-static bool put_in_order(struct repair *repair, const struct limit_failure *failure, bool sorts) {
-    struct editor *editor = &repair->mender.editor;
+/* Finds the two positions that a limit such as r_i < l_{i+1} or a_{i+1} - a_i >= k compares: their
+ * tokens, the left one first, and their fields. Returns false if it is no such limit. */
+static bool find_compared(const struct limit_failure *failure, size_t tokens[2],
+                          field_set *fields) {
     const struct term *term = failure->clause->term;
-    if (term->operation != OPERATION_COMPARE || term->relation == RELATION_EQUAL ||
-        term->relation == RELATION_UNEQUAL || !failure->clause->has_letters)
+    if (!term_is_inequality(term) || !failure->clause->has_letters)
         return false;
-    size_t tokens[2];
-    field_set fields = 0;
+    const struct term *sides[] = {term->left, term->right};
+    const int varying = term->left->axes == 0;
+    const struct term *difference = sides[varying];
+    if (sides[!varying]->axes == 0 && difference->operation == OPERATION_SUBTRACT) {
+        sides[varying] = difference->left;
+        sides[!varying] = difference->right;
+    }
     for (int side = 0; side < 2; side++) {
-        const struct term *value = side == 0 ? term->left : term->right;
+        const struct term *value = sides[side];
         while (value->operation > OPERATION_FIELD && value->operation <= OPERATION_MULTIPLY)
             value = value->left->axes != 0 ? value->left : value->right;
         if (value->operation != OPERATION_VALUE ||
-            editor->index->format->fields[value->field].is_end || value->axes == 0 ||
+            failure->state.index->format->fields[value->field].is_end || value->axes == 0 ||
             !clause_token(value, &failure->state, &tokens[side]))
             return false;
-        fields |= field_bit(value->field);
+        *fields |= field_bit(value->field);
     }
+    return true;
+}
+
+/* Whether the limit lets two close values stand in either order, as a_{i+1} <= a_i + 1 does. */
+static bool allows_both_orders(struct editor *editor, const struct limit_failure *failure,
+                               const size_t tokens[2]) {
+    int64_t *values[] = {&editor->tokens[tokens[0]], &editor->tokens[tokens[1]]};
+    const int64_t before[] = {*values[0], *values[1]};
+    bool holds = true;
+    for (int larger = 0; larger < 2; larger++) {
+        *values[!larger] = MIN(before[0], INT64_MAX - 1);
+        *values[larger] = *values[!larger] + 1;
+        holds &= number_is_true(clause_value(failure->clause->term, &failure->state));
+    }
+    *values[0] = before[0];
+    *values[1] = before[1];
+    return holds;
+}
+
+/* Where a limit puts positions in order, changing value after value would push them all to one end
+ * of their range. They are sorted first. Returns false unless the limit compares two positions. */
+static bool put_in_order(struct repair *repair, const struct limit_failure *failure, bool sorts) {
+    struct editor *editor = &repair->mender.editor;
+    const struct term *term = failure->clause->term;
+    size_t tokens[2];
+    field_set fields = 0;
+    if (!find_compared(failure, tokens, &fields))
+        return false;
+    if (!editor_keeps_distinct(editor, fields) && allows_both_orders(editor, failure, tokens))
+        return true;
     struct buffer *scratch = repair->mender.repeats;
     scratch->size = 0;
     if (!sorts || (fields & editor->fixed) != 0)
@@ -198,10 +251,19 @@ static const char *sweep(struct repair *repair) {
     return failed;
 }
 
+/* A small case is often hopeless as it was drawn, and costs little to draw again. So the first
+ * attempts at it give up soon. A gentle repair has only one attempt. */
+static size_t patience_of(const struct repair *repair) {
+    const size_t attempts =
+        repair->request.is_gentle ? MOST_PATIENCE : repair->maker->failed_attempts;
+    return MIN(LEAST_PATIENCE + MIN(SMALL_CASE / repair->mender.editor.entry_count, 2 * attempts),
+               MOST_PATIENCE);
+}
+
 static const char *sweep_until_valid(struct repair *repair) {
     struct mender *mender = &repair->mender;
     struct editor *editor = &mender->editor;
-    const size_t patience = MIN(LEAST_PATIENCE + SMALL_CASE / editor->entry_count, MOST_PATIENCE);
+    const size_t patience = patience_of(repair);
     uint64_t fewest = UINT64_MAX;
     for (size_t stalled = 0;; repair->sweep++) {
         if (repair->sweep == 0 || editor->has_changed_single)
