@@ -128,12 +128,17 @@ bool editor_exchanges_in(const struct editor *editor, const struct term *term) {
 
 /* ---- Finding the candidates ---- */
 
-static void append(struct candidates *candidates, struct candidate candidate) {
-    if (candidates->count < MAX_CANDIDATES)
-        candidates->list[candidates->count++] = candidate;
+/* Once the list is full it keeps a uniform sample, so that any member of a long set can come. */
+static void append(struct editor *editor, struct candidates *candidates,
+                   struct candidate candidate) {
+    const unsigned offered = candidates->offered++;
+    const unsigned place =
+        offered < MAX_CANDIDATES ? candidates->count++ : random_below(&editor->random, offered + 1);
+    if (place < MAX_CANDIDATES)
+        candidates->list[place] = candidate;
 }
 
-static void offer_turn(const struct editor *editor, struct candidate candidate,
+static void offer_turn(struct editor *editor, struct candidate candidate,
                        struct candidates *candidates) {
     const struct step *step = &format_of(editor)->steps[candidate.term->step];
     if (candidate.term->operation != OPERATION_VALUE || step_form(step)->is_directed)
@@ -142,11 +147,11 @@ static void offer_turn(const struct editor *editor, struct candidate candidate,
     candidate.cost += MISSES_GOAL;
     candidate.is_exchange = true;
     candidate.partner = candidate.token + 1;
-    append(candidates, candidate);
+    append(editor, candidates, candidate);
 }
 
 /* Returns false if the exchange would not help, or would take a value out of its range. */
-static bool offer_exchange(const struct editor *editor, const struct term *term,
+static bool offer_exchange(struct editor *editor, const struct term *term,
                            const struct clause_state *state, struct candidates *candidates) {
     struct candidate candidate = {term->left, .is_exchange = true};
     if (!clause_token(term->left, state, &candidate.token) ||
@@ -158,7 +163,7 @@ static bool offer_exchange(const struct editor *editor, const struct term *term,
     if (left == right || !interval_has(editor->ranges[term->left->field], right) ||
         !interval_has(editor->ranges[term->right->field], left))
         return false;
-    append(candidates, candidate);
+    append(editor, candidates, candidate);
     return true;
 }
 
@@ -188,7 +193,7 @@ static void offer(struct editor *editor, const struct term *term, struct interva
     }
     if (field_set_has(editor->singles, value->field) && !editor->frees_singles)
         candidate.cost += IS_SINGLE;
-    append(candidates, candidate);
+    append(editor, candidates, candidate);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): within MAX_TERM_DEPTH */
@@ -213,6 +218,12 @@ static void find_in_comparison(struct editor *editor, const struct term *side,
 static void find_in_operands(struct editor *editor, const struct term *term, struct interval goal,
                              const struct clause_state *state, struct candidates *candidates) {
     const struct term *sides[] = {term->left, term->right};
+    if (term->operation == (goal.low == 1 ? OPERATION_OR : OPERATION_AND)) {
+        /* Neither side meets the goal. To ask them would take quadratic time in a long set. */
+        editor_find_candidates(editor, term->left, goal, state, candidates);
+        editor_find_candidates(editor, term->right, goal, state, candidates);
+        return;
+    }
     struct number values[2] = {0};
     for (int side = 0; side < 2 && sides[side] != NULL; side++)
         values[side] = clause_value(sides[side], state);
@@ -268,7 +279,7 @@ void editor_find_candidates(struct editor *editor, const struct term *term, stru
     case OPERATION_SIZE:
         return;
     case OPERATION_AGGREGATE:
-        append(candidates, (struct candidate){term, goal, .cost = IS_AGGREGATE});
+        append(editor, candidates, (struct candidate){term, goal, .cost = IS_AGGREGATE});
         return;
     case OPERATION_VALUE:
     case OPERATION_PARENT:

@@ -55,6 +55,7 @@ enum { MAX_CANDIDATES = 32 };
 struct candidates {
     struct candidate list[MAX_CANDIDATES];
     unsigned count;
+    unsigned offered; /* also those for which the list had no room */
 };
 
 static inline bool term_is_inequality(const struct term *term) {

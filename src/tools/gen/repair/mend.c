@@ -129,7 +129,7 @@ static struct candidate mend_position(struct mender *mender, const struct peers 
         bool is_met = false;
         for (; count < MOST_CHANGES && !is_met; count++) {
             struct candidates candidates;
-            candidates.count = 0;
+            candidates.count = candidates.offered = 0;
             mender->work_left--;
             editor_find_candidates(editor, term, goal, state, &candidates);
             if (candidates.count == 0)
@@ -367,7 +367,7 @@ static bool mend_repeat(struct mender *mender, const struct peers *peers,
     enum { GROWTH = 8, DRAWS_PER_VALUE = 24, LEAST_DRAWS = 64 };
     struct editor *editor = &mender->editor;
     struct candidates candidates;
-    candidates.count = 0;
+    candidates.count = candidates.offered = 0;
     editor_find_candidates(editor, clause->term, ANY_VALUE, state, &candidates);
     const unsigned before = ask_peers(peers, state);
     const size_t draws =
