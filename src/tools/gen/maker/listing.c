@@ -97,9 +97,9 @@ struct listed_graph {
     uint32_t n;
     bool is_directed;
     bool ascends; /* no edge leads to a smaller label */
-    size_t count;
+    bool has_loops;
+    size_t count; /* of the edges so far */
     int64_t *edges;
-    int64_t *relabelled;
 };
 
 static bool next_permutation(uint32_t *items, size_t count) {
@@ -122,55 +122,97 @@ static bool next_permutation(uint32_t *items, size_t count) {
     return true;
 }
 
-static bool comes_earlier_as(const struct listed_graph *graph, const uint32_t *label) {
-    for (size_t i = 0; i < graph->count; i++) {
-        uint32_t from = label[graph->edges[i] / graph->n];
-        uint32_t to = label[graph->edges[i] % graph->n];
-        if (from > to && graph->ascends && graph->is_directed)
-            return false;
-        graph->relabelled[i] =
-            graph->ascends ? MIN(from, to) * graph->n + MAX(from, to) : from * graph->n + to;
-    }
-    sort_numbers(graph->relabelled, graph->count);
-    size_t i = 0;
-    while (i < graph->count && graph->relabelled[i] == graph->edges[i])
-        i++;
-    return i < graph->count && graph->relabelled[i] < graph->edges[i];
+/* How many edges lead from each vertex to each. An undirected one counts both ways. */
+struct adjacency {
+    uint32_t edges[MAX_LISTED_GRAPH][MAX_LISTED_GRAPH];
+};
+
+static bool has_descent(const struct adjacency *matrix, uint32_t n, const uint32_t *order) {
+    for (uint32_t from = 1; from < n; from++)
+        for (uint32_t to = 0; to < from; to++)
+            if (matrix->edges[order[from]][order[to]] != 0)
+                return true;
+    return false;
+}
+
+/* With its vertices in that order, the sorted edges come earlier exactly if the matrix is greater
+ * where it first differs. That is nearly always in its first row. */
+static bool comes_earlier_in(const struct listed_graph *graph, const struct adjacency *matrix,
+                             const uint32_t *order) {
+    for (uint32_t from = 0; from < graph->n; from++)
+        for (uint32_t to = 0; to < graph->n; to++) {
+            const uint32_t moved = matrix->edges[order[from]][order[to]];
+            if (moved != matrix->edges[from][to])
+                return moved > matrix->edges[from][to] &&
+                       !(graph->is_directed && graph->ascends && has_descent(matrix, graph->n, order));
+        }
+    return false;
 }
 
 static bool is_first_labelling(const struct listed_graph *graph, bool keeps_first) {
-    uint32_t label[MAX_LISTED_GRAPH];
+    struct adjacency matrix = {0};
+    for (size_t i = 0; i < graph->count; i++) {
+        const int64_t from = graph->edges[i] / graph->n;
+        const int64_t to = graph->edges[i] % graph->n;
+        matrix.edges[from][to]++;
+        matrix.edges[to][from] += !graph->is_directed && from != to;
+    }
+    uint32_t order[MAX_LISTED_GRAPH];
     for (uint32_t v = 0; v < MAX_LISTED_GRAPH; v++)
-        label[v] = v;
-    while (next_permutation(label + keeps_first, graph->n - keeps_first))
-        if (comes_earlier_as(graph, label))
+        order[v] = v;
+    while (next_permutation(order + keeps_first, graph->n - keeps_first))
+        if (comes_earlier_in(graph, &matrix, order))
             return false;
+    return true;
+}
+
+/* Whether the edges so far can begin a graph of the list. The first edges of a first labelling are
+ * a first labelling too, so most graphs are ruled out early. That does not hold where directed edges
+ * must ascend, since a later edge may forbid the relabelling. */
+static bool may_begin(const struct listing *listing, const struct listed_graph *graph,
+                      bool is_whole) {
+    const int64_t from = graph->edges[graph->count - 1] / graph->n;
+    const int64_t to = graph->edges[graph->count - 1] % graph->n;
+    if ((from == to && !graph->has_loops) || (from > to && graph->ascends))
+        return false;
+    return listing->labelled || (!is_whole && graph->is_directed && graph->ascends) ||
+           is_first_labelling(graph, listing->rooted);
+}
+
+/* Takes the next edge. Only the last decision is new: the others have passed on an earlier walk. */
+static bool add_edge(struct listing *listing, struct listed_graph *graph, struct interval range,
+                     bool is_whole) {
+    if (interval_is_empty(range))
+        return false;
+    int64_t *edge = &graph->edges[graph->count++];
+    *edge = (int64_t)listing_choose(listing, range);
+    if (listing->has_failed || listing->next * sizeof(struct decision) < listing->decisions.size)
+        return !listing->has_failed;
+    while (!may_begin(listing, graph, is_whole)) {
+        if (*edge == range.high)
+            return false;
+        decisions_of(listing)[listing->next - 1].value = ++*edge;
+    }
     return true;
 }
 
 static bool list_graph(struct listing *listing, struct structure_job *job, int64_t *edges) {
     uint32_t n = (uint32_t)job->design.n;
     bool is_dag = job->kind == STRUCTURE_DAG;
-    const struct listed_graph graph = {.n = n,
-                                       .is_directed = job->kind != STRUCTURE_GRAPH,
-                                       .ascends =
-                                           job->kind == STRUCTURE_GRAPH || job->traits.ordered ||
-                                           (is_dag && !listing->labelled && !listing->rooted),
-                                       .count = job->row_count,
-                                       .edges = edges,
-                                       .relabelled = edges + job->row_count};
-    bool has_loops = !job->traits.simple && !is_dag;
-    for (size_t i = 0; i < graph.count; i++) {
+    struct listed_graph graph = {.n = n,
+                                 .is_directed = job->kind != STRUCTURE_GRAPH,
+                                 .ascends = job->kind == STRUCTURE_GRAPH || job->traits.ordered ||
+                                            (is_dag && !listing->labelled && !listing->rooted),
+                                 .has_loops = !job->traits.simple && !is_dag,
+                                 .edges = edges};
+    for (size_t i = 0; i < job->row_count; i++) {
         const struct interval range = {i == 0 ? 0 : edges[i - 1] + job->traits.simple, n * n - 1};
-        if (interval_is_empty(range))
+        if (!add_edge(listing, &graph, range, i + 1 == job->row_count))
             return false;
-        edges[i] = (int64_t)listing_choose(listing, range);
-        uint32_t from = job->rows[2 * i] = (uint32_t)(edges[i] / n) + 1;
-        uint32_t to = job->rows[2 * i + 1] = (uint32_t)(edges[i] % n) + 1;
-        if ((from == to && !has_loops) || (from > to && graph.ascends))
-            return false;
+        job->rows[2 * i] = (uint32_t)(edges[i] / n) + 1;
+        job->rows[2 * i + 1] = (uint32_t)(edges[i] % n) + 1;
     }
-    return listing->labelled || is_first_labelling(&graph, listing->rooted);
+    return true;
 }
 
 /* ---- Traits, which are checked before the rest of the case is listed for nothing ---- */
