@@ -11,6 +11,7 @@
 #include "cli/help.h"
 #include "cli/report.h"
 #include "cli/signals.h"
+#include "programs/file_io.h"
 #include "programs/keeper.h"
 #include "scan/kernel.h"
 
@@ -101,6 +102,7 @@ int main(int argc, char **argv) {
         (void)mallopt(M_ARENA_MAX, 1); /* each further arena would reserve 64 MiB */
     int status = dispatch(argc, argv);
     keepers_end_idle(NULL);
+    file_io_remove_idle();
     game_operand_close();
     signals_allow_exit();
     spg_error error;

@@ -108,10 +108,9 @@ static bool all_files(const struct sweep *sweep, const struct snapshot *files, s
     return files->count == count;
 }
 
-/* Only a signal without a handler may leave a hidden name behind. Any signal may leave the folder
- * of --file-io, if it comes while no solver runs. */
+/* Only a signal without a handler may leave a hidden name or a temporary folder behind. */
 static bool each_is_old_or_new(const struct sweep *sweep, const struct snapshot *files,
-                               bool signalled, bool killed) {
+                               bool killed) {
     for (size_t i = 0; i < sweep->before.count; i++)
         if (snapshot_find(files, sweep->before.entries[i].path) == NULL)
             return false;
@@ -119,7 +118,7 @@ static bool each_is_old_or_new(const struct sweep *sweep, const struct snapshot 
          entry++)
         if (!is_as_before(sweep, entry) && !is_finished(sweep, entry) &&
             !(killed && strstr(entry->path, "/.sprague-") != NULL) &&
-            !(signalled && strstr(entry->path, "./sprague-") != NULL))
+            !(killed && strstr(entry->path, "./sprague-") != NULL))
             return false;
     return true;
 }
@@ -160,7 +159,7 @@ static const char *complaint(const struct sweep *sweep, const char *fault,
         return "it printed wrong answers";
     bool killed = ending->status == SIGNAL_BASE + SIGKILL || (signal != NULL && scenario->library);
     if (scenario->piecemeal || killed)
-        return each_is_old_or_new(sweep, &ending->files, signal != NULL, killed)
+        return each_is_old_or_new(sweep, &ending->files, killed)
                    ? NULL
                    : "a file is spoiled or left behind";
     return all_files(sweep, &ending->files, sweep->before.count, is_as_before) ||

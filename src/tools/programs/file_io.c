@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +12,18 @@
 #include "io/path.h"
 #include "programs/temporary_folder.h"
 
+/* Fewer cost little to make again, and a folder that waits is left behind by SIGKILL. */
+enum { MANY_LINKS = 64 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct buffer idle; /* of struct file_io; under the lock */
+
 static bool file_io_owns(const struct file_io *files, const char *path) {
     return strcmp(path, files->input) == 0 || strcmp(path, files->output) == 0;
 }
 
 /* Gives files->folder a link to each entry of `real` whose name is free there. */
-static bool link_entries(const struct file_io *files, const char *real, spg_error *error) {
+static bool link_entries(struct file_io *files, const char *real, spg_error *error) {
     DIR *folder = opendir(real);
     if (folder == NULL) /* one that may not be listed gets no links */
         return errno == EACCES || error_system(error, errno, "%s", real);
@@ -24,9 +31,12 @@ static bool link_entries(const struct file_io *files, const char *real, spg_erro
     for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;) {
         char *target = path_join(real, entry->d_name, error);
         char *link = path_join(files->folder, entry->d_name, error);
-        ok = target != NULL && link != NULL &&
-             (file_io_owns(files, entry->d_name) || symlink(target, link) == 0 || errno == EEXIST ||
-              error_system(error, errno, "%s", link));
+        ok = target != NULL && link != NULL;
+        if (ok && !file_io_owns(files, entry->d_name)) {
+            const bool is_made = symlink(target, link) == 0;
+            files->links += is_made;
+            ok = is_made || errno == EEXIST || error_system(error, errno, "%s", link);
+        }
         free(target);
         free(link);
     }
@@ -63,15 +73,49 @@ static bool make_folder(struct file_io *files, bool with_parents, spg_error *err
     bool ok = files->folder != NULL && (!with_parents || repeat_parents(files, current, error)) &&
               link_entries(files, current, error);
     free(current);
+    files->is_reusable = ok && !with_parents && files->links >= MANY_LINKS;
     return ok;
+}
+
+static bool take_idle(struct file_io *files) {
+    pthread_mutex_lock(&lock);
+    const bool has_one = idle.size > 0;
+    if (has_one) {
+        idle.size -= sizeof *files;
+        memcpy(files, idle.data + idle.size, sizeof *files);
+    }
+    pthread_mutex_unlock(&lock);
+    return has_one;
+}
+
+/* Removes all but the links, and tells whether the folder is then as it was made. */
+static bool restore(const struct file_io *files) {
+    DIR *folder = opendir(files->folder);
+    if (folder == NULL)
+        return false;
+    size_t links = 0;
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;)
+        if (entry->d_type == DT_LNK && !file_io_owns(files, entry->d_name))
+            links++;
+        else if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            ok = unlinkat(dirfd(folder), entry->d_name, 0) == 0;
+    closedir(folder);
+    return ok && links == files->links;
+}
+
+static void remove_folder(struct file_io *files) {
+    temporary_folder_remove(files->root);
+    free(files->folder);
 }
 
 bool file_io_open(struct file_io *files, const char *name, bool with_parents,
                   const struct spool *input, spg_error *error) {
     *files = (struct file_io){0};
+    const bool has_folder = !with_parents && take_idle(files);
     (void)snprintf(files->input, sizeof files->input, "%s.in", name);
     (void)snprintf(files->output, sizeof files->output, "%s.out", name);
-    char *path = make_folder(files, with_parents, error)
+    char *path = has_folder || make_folder(files, with_parents, error)
                      ? path_join(files->folder, files->input, error)
                      : NULL;
     struct outfile *file = path != NULL ? outfile_create(path, NULL, error) : NULL;
@@ -97,6 +141,19 @@ bool file_io_read_output(const struct file_io *files, uint64_t limit, struct sin
 }
 
 void file_io_close(struct file_io *files) {
-    temporary_folder_remove(files->root);
-    free(files->folder);
+    bool is_kept = files->is_reusable && restore(files);
+    if (is_kept) {
+        spg_error ignored;
+        pthread_mutex_lock(&lock);
+        is_kept = buffer_append(&idle, files, sizeof *files, &ignored);
+        pthread_mutex_unlock(&lock);
+    }
+    if (!is_kept)
+        remove_folder(files);
+}
+
+void file_io_remove_idle(void) {
+    for (struct file_io files; take_idle(&files);)
+        remove_folder(&files);
+    buffer_free(&idle);
 }

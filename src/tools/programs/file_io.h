@@ -1,6 +1,7 @@
 /* --file-io NAME: a folder of its own for one run of a solver that reads NAME.in and writes
  * NAME.out. It has a symbolic link to each other entry of the current folder, so that the command
- * finds its files under the same names. */
+ * finds its files under the same names. Where those are many, a later run takes the folder
+ * over once all but the links are removed. */
 #pragma once
 
 #include "io/spool.h"
@@ -12,6 +13,8 @@ struct file_io {
     char output[FILE_IO_NAME_SIZE];
     char *root;   /* the temporary folder */
     char *folder; /* where the solver runs: `root`, or a folder below it */
+    size_t links; /* how many were made */
+    bool is_reusable;
 };
 
 /* Makes the folder, with a copy of `input` as NAME.in. With `with_parents`,
@@ -24,5 +27,8 @@ bool file_io_open(struct file_io *files, const char *name, bool with_parents,
 bool file_io_read_output(const struct file_io *files, uint64_t limit, struct sink output,
                          uint64_t *size, spg_error *error);
 
-/* Removes the folder, and whatever the solver left in it. */
+/* Removes whatever the solver left in the folder. */
 void file_io_close(struct file_io *files);
+
+/* Removes the folders that wait for another run. */
+void file_io_remove_idle(void);

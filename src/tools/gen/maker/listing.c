@@ -143,8 +143,8 @@ static bool comes_earlier_in(const struct listed_graph *graph, const struct adja
         for (uint32_t to = 0; to < graph->n; to++) {
             const uint32_t moved = matrix->edges[order[from]][order[to]];
             if (moved != matrix->edges[from][to])
-                return moved > matrix->edges[from][to] &&
-                       !(graph->is_directed && graph->ascends && has_descent(matrix, graph->n, order));
+                return moved > matrix->edges[from][to] && !(graph->is_directed && graph->ascends &&
+                                                            has_descent(matrix, graph->n, order));
         }
     return false;
 }
@@ -167,8 +167,8 @@ static bool is_first_labelling(const struct listed_graph *graph, bool keeps_firs
 }
 
 /* Whether the edges so far can begin a graph of the list. The first edges of a first labelling are
- * a first labelling too, so most graphs are ruled out early. That does not hold where directed edges
- * must ascend, since a later edge may forbid the relabelling. */
+ * a first labelling too, so most graphs are ruled out early. That does not hold where directed
+ * edges must ascend, since a later edge may forbid the relabelling. */
 static bool may_begin(const struct listing *listing, const struct listed_graph *graph,
                       bool is_whole) {
     const int64_t from = graph->edges[graph->count - 1] / graph->n;
