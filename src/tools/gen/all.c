@@ -115,8 +115,11 @@ static bool still_fits(const struct gen_all *all, uint64_t cases, int128 *totals
     }
     if (cases > most)
         return error_set(error, SPG_BAD_REQUEST,
-                         "an input of %s has at most %" PRIu64 " case%s, and there are more", name,
-                         most, plural(most));
+                         "an input of %s has at most %" PRIu64 " case%s, and there are more; %s",
+                         name, most, plural(most),
+                         conditions->problem->format.count_field == NO_FIELD
+                             ? "add --layout counted"
+                             : "lower -n or --max-value");
     return size <= MAX_TEXT ||
            error_set(error, SPG_BAD_REQUEST,
                      "all those cases take more than %zu MiB; lower -n or --max-value",
