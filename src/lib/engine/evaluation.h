@@ -17,6 +17,7 @@ struct evaluation_memory {
     struct tokens tokens[BATCH_CASES];
     spg_verdict verdicts[BATCH_CASES];
     spg_values heaps[BATCH_CASES];
+    spg_case positions[BATCH_CASES]; /* with `on each`: the case, with the heaps of each verdict */
     struct answer_text texts[BATCH_CASES];
     struct reader_memory reader;
     struct check_memory check;

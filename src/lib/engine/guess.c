@@ -28,7 +28,7 @@ static void end_trail(const struct guess *guess, struct chain *chain) {
  * they can stay in registers. */
 static ALWAYS_INLINE void hop_together(enum hop_kind kind, const struct guess *guess,
                                        struct window window, struct chain *chains, size_t count) {
-    const struct case_length length = *guess->length;
+    const struct case_length length = guess->hop;
     const size_t longest = guess->longest;
     size_t at[GUESS_CHAINS];
     uint32_t *next[GUESS_CHAINS];
@@ -115,7 +115,12 @@ static void keep_trail(struct guess *guess, const struct window *window, struct 
 }
 
 void guess_make(struct guess *guess, const struct window *window) {
-    const struct case_length *length = guess->length;
+    const struct case_length *length = &guess->hop;
+    guess->hop = *guess->length;
+    guess->hops_per_case = 1;
+    if (guess->sums == NULL &&
+        length_has_equal_halves(guess->length, &guess->hop))
+        guess->hops_per_case = 2;
     guess->longest = MAX(guess->longest, MAX(length->header, guess->stride));
     guess->trail_count = guess->next_trail = guess->misses = 0;
     if (window->count < guess->first + guess->longest)
@@ -166,11 +171,14 @@ size_t guess_follow(struct guess *guess, size_t *at, size_t most, uint32_t *star
     const size_t from = find_start(listed, trail.count, *at);
     if (listed[from] != *at)
         return 0;
-    const size_t count = MIN(trail.count - from, most);
-    if (starts != NULL)
+    const size_t step = guess->hops_per_case;
+    const size_t count = MIN((trail.count - from) / step, most);
+    if (starts != NULL && step == 1)
         memcpy(starts, listed + from, count * sizeof *starts);
+    for (size_t i = 0; starts != NULL && step == 2 && i < count; i++)
+        starts[i] = listed[from + 2 * i];
     if (guess->sums != NULL && count == trail.count && guess->next_trail < MOST_SUMMED_TRAILS)
         *terms = &guess->terms[guess->next_trail];
-    *at = from + count < trail.count ? listed[from + count] : trail.end;
+    *at = from + step * count < trail.count ? listed[from + step * count] : trail.end;
     return count;
 }

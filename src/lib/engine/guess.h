@@ -30,6 +30,11 @@ struct guess {
     size_t stride;                    /* plus a multiple of this */
     uint32_t *starts;                 /* room for a number for each token */
 
+    /* Hops over cases with equal halves could keep to the middles of cases for ever. So they are
+     * over halves, and a case is then two of them. */
+    struct case_length hop;
+    size_t hops_per_case;
+
     size_t trail_count;
     size_t next_trail; /* those before it have been passed */
     size_t misses;     /* calls of guess_follow since it last passed a trail */

@@ -133,7 +133,8 @@ static ALWAYS_INLINE bool start_case(const struct evaluation *evaluation, const 
     struct evaluation_memory *memory = evaluation->memory;
     context_start_case(&memory->context,
                        in_columns ? &memory->columns.window : &memory->windows[index]);
-    memory->context.start = in_columns ? memory->columns.starts[index] : 0;
+    memory->context.columns = in_columns ? &memory->columns : NULL;
+    memory->context.index = index;
     if (in_columns || !evaluation->needs.alone)
         memory->context.structures = &memory->cases[index];
     if (game->start_case == NULL)
@@ -177,15 +178,24 @@ static bool emit(const struct evaluation *evaluation, struct batch batch, spg_er
            evaluation_bound_text(evaluation, error);
 }
 
+/* Returns false if the positions have to be played one by one. */
+static bool decide_together(const struct evaluation *evaluation, const spg_case *positions,
+                            size_t count) {
+    spg_verdict *verdicts = evaluation->memory->verdicts;
+    if (evaluation->needs.decide_many != NULL && count > 1 &&
+        evaluation->needs.decide_many(evaluation->run->problem->prepared, positions, count,
+                                      verdicts))
+        return true;
+    memset(verdicts, 0, count * sizeof *verdicts);
+    return false;
+}
+
 /* A verdict for each case. Returns how many it played. */
 static size_t play_cases(struct evaluation *evaluation, size_t count) {
     struct evaluation_memory *memory = evaluation->memory;
     const spg_game game = game_to_play(evaluation);
-    if (evaluation->needs.decide_many != NULL && count > 1 &&
-        evaluation->needs.decide_many(evaluation->run->problem->prepared, memory->cases, count,
-                                      memory->verdicts))
+    if (decide_together(evaluation, memory->cases, count))
         return count;
-    memset(memory->verdicts, 0, count * sizeof *memory->verdicts);
     const bool in_columns = evaluation->in_columns;
     const bool watches = evaluation->watches_each_case;
     size_t played = 0;
@@ -212,19 +222,30 @@ static uint64_t count_verdicts(const struct evaluation *evaluation, const spg_ca
     return count;
 }
 
-/* `number` is room for a heap that the input does not hold. */
-static ALWAYS_INLINE spg_values heaps_of_verdict(const struct evaluation *evaluation,
-                                                 const spg_case *game_case, uint64_t index,
-                                                 int64_t *number) {
+/* Gives the memory the heaps of `count` verdicts, from number `first` on. `numbers` is room for
+ * heaps that the input does not hold. */
+static void find_positions(const struct evaluation *evaluation, uint64_t first, size_t count,
+                           int64_t *numbers) {
     const struct binding *binding = &evaluation->run->problem->binding;
+    struct evaluation_memory *memory = evaluation->memory;
+    const int64_t *heaps = memory->cases->heaps;
     if (binding->verdicts_for == VERDICT_FOR_NUMBER) {
-        *number = game_case->heaps[0] + (int64_t)index;
-        return (spg_values){number, 1};
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = heaps[0] + (int64_t)(first + i);
+            memory->heaps[i] = (spg_values){&numbers[i], 1};
+        }
+    } else if (evaluation->reader.request.lines_of != NO_FIELD) {
+        const spg_values *lines = record_lines(&memory->reader.record, &(size_t){0});
+        for (size_t i = 0; i < count; i++)
+            memory->heaps[i] = lines[first + i];
+    } else {
+        for (size_t i = 0, width = binding->field_count; i < count; i++)
+            memory->heaps[i] = (spg_values){heaps + (first + i) * width, width};
     }
-    size_t count = 0;
-    if (evaluation->reader.request.lines_of != NO_FIELD)
-        return record_lines(&evaluation->memory->reader.record, &count)[index];
-    return (spg_values){game_case->heaps + index * binding->field_count, binding->field_count};
+    for (size_t i = 0; i < count; i++) {
+        memory->positions[i].heaps = memory->heaps[i].at;
+        memory->positions[i].heap_count = memory->heaps[i].count;
+    }
 }
 
 /* Returns false with the context's failure, or with *error. */
@@ -234,22 +255,19 @@ static bool play_each(const struct evaluation *evaluation, uint64_t case_number,
     if (!start_case(evaluation, &game, false, 0))
         return false;
     const uint64_t total = count_verdicts(evaluation, memory->cases);
-    spg_case one = memory->cases[0];
+    for (size_t i = 0; i < MIN(total, BATCH_CASES); i++)
+        memory->positions[i] = memory->cases[0];
     int64_t numbers[BATCH_CASES];
     struct batch batch = {.first_case = case_number, .count = 1, .heaps = memory->heaps};
     do {
         batch.earlier_verdicts += batch.verdict_count;
         batch.verdict_count = MIN(total - batch.earlier_verdicts, BATCH_CASES);
         batch.case_goes_on = batch.earlier_verdicts + batch.verdict_count < total;
-        memset(memory->verdicts, 0, batch.verdict_count * sizeof memory->verdicts[0]);
-        for (size_t i = 0; i < batch.verdict_count; i++) {
-            spg_values heaps = memory->heaps[i] = heaps_of_verdict(
-                evaluation, memory->cases, batch.earlier_verdicts + i, &numbers[i]);
-            one.heaps = heaps.at;
-            one.heap_count = heaps.count;
-            if (!decide(memory, &game, &one, i))
-                return false;
-        }
+        find_positions(evaluation, batch.earlier_verdicts, batch.verdict_count, numbers);
+        if (!decide_together(evaluation, memory->positions, batch.verdict_count))
+            for (size_t i = 0; i < batch.verdict_count; i++)
+                if (!decide(memory, &game, &memory->positions[i], i))
+                    return false;
         if (!emit(evaluation, batch, error))
             return false;
     } while (batch.case_goes_on);

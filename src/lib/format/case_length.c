@@ -2,37 +2,53 @@
 
 #include "format/walker.h"
 
-/* The term for a field of the header, which is new if need be; or NULL. */
-static struct length_term *term_for(struct case_length *length, const struct format *format,
-                                    const struct step *first, unsigned field) {
-    size_t token = 0;
-    if (format->fields[field].is_word)
-        return NULL;
-    for (const struct step *step = first; step->field != field; step++, token++)
-        if (step->kind != STEP_VALUE && step->kind != STEP_CONSTANT)
-            return NULL;
+/* A length in the making, with the place of each single value that has been passed. */
+struct builder {
+    const struct format *format;
+    struct case_length length;
+    field_set passed;
+    struct length_term places[MAX_FIELDS];
+    unsigned term_fields[MAX_LENGTH_TERMS];
+};
+
+static void pass_value(struct builder *builder, const struct step *step) {
+    const struct case_length *length = &builder->length;
+    if (step->kind == STEP_VALUE && !step_reads_word(builder->format, step)) {
+        struct length_term *place = &builder->places[step->field];
+        *place = (struct length_term){.token = (size_t)length->constant, .high = MAX_COUNT};
+        for (unsigned i = 0; i < MIN(length->term_count, COUNT_OF(place->shifts)); i++)
+            place->shifts[i] = length->terms[i].factor;
+        builder->passed |= field_bit(step->field);
+    }
+    builder->length.constant++;
+}
+
+/* The term for a field, which is new if need be; or NULL. */
+static struct length_term *term_for(struct builder *builder, unsigned field) {
+    struct case_length *length = &builder->length;
     for (unsigned i = 0; i < length->term_count; i++)
-        if (length->terms[i].token == token)
+        if (builder->term_fields[i] == field)
             return &length->terms[i];
-    if (length->term_count == MAX_LENGTH_TERMS)
+    if (!field_set_has(builder->passed, field) || length->term_count == MAX_LENGTH_TERMS)
         return NULL;
-    length->header = MAX(length->header, token + 1);
-    length->terms[length->term_count] = (struct length_term){token, 0, 0, MAX_COUNT};
+    if (length->term_count == 0)
+        length->header = builder->places[field].token + 1;
+    builder->term_fields[length->term_count] = field;
+    length->terms[length->term_count] = builder->places[field];
     return &length->terms[length->term_count++];
 }
 
 /* Adds `width` tokens for each unit of the count, which must be from `low` to `high`. */
-static bool add_count(struct case_length *length, const struct format *format,
-                      const struct step *first, const struct expression *count, int64_t width,
+static bool add_count(struct builder *builder, const struct expression *count, int64_t width,
                       int64_t low, int64_t high) {
     enum { SMALL = 1 << 16 }; /* so that no sum of terms can overflow */
     if (!count->is_linear || count->factor < 0 || count->factor > SMALL ||
         count->constant < -SMALL || count->constant > SMALL)
         return false;
-    length->constant += width * count->constant;
+    builder->length.constant += width * count->constant;
     if (count->factor == 0)
         return count->constant >= low && count->constant <= high;
-    struct length_term *term = term_for(length, format, first, count->field);
+    struct length_term *term = term_for(builder, count->field);
     if (term == NULL)
         return false;
     term->factor += width * count->factor;
@@ -41,30 +57,27 @@ static bool add_count(struct case_length *length, const struct format *format,
     return term->low <= term->high;
 }
 
-static bool add_step(struct case_length *length, const struct format *format,
-                     const struct step *first, const struct step *step) {
-    if (!step_has_count(step)) {
-        length->constant++;
-        return true;
-    }
+static bool add_rows(struct builder *builder, const struct step *step) {
     if (step->kind == STEP_STRUCTURE &&
-        !add_count(length, format, first, &step->size, 0, STRUCTURE_FORMS[step->structure].min_n,
-                   SPG_MAX_N))
+        !add_count(builder, &step->size, 0, step_form(step)->min_n, SPG_MAX_N))
         return false;
     int64_t width = step->kind == STEP_ARRAY ? 1 : step->width;
-    return width > 0 && add_count(length, format, first, &step->count, width, 0, MAX_COUNT);
+    return width > 0 && add_count(builder, &step->count, width, 0, MAX_COUNT);
 }
 
+/* A length that starts with a count is left unknown, so that a known one has at least one token. */
 static struct case_length length_of(const struct format *format, const struct step *first,
                                     const struct step *end) {
-    struct case_length length = {.is_known = true, .header = 1};
-    for (const struct step *step = first; length.is_known && step < end; step++) {
-        length.is_known = add_step(&length, format, first, step);
+    struct builder builder = {format, .length = {.is_known = !step_has_count(first), .header = 1}};
+    for (const struct step *step = first; builder.length.is_known && step < end; step++) {
+        if (step_has_count(step))
+            builder.length.is_known = add_rows(&builder, step);
+        else
+            pass_value(&builder, step);
         if (step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP)
             step = &format->steps[step->link];
     }
-    length.is_known &= !step_has_count(first); /* so that it has at least one token */
-    return length;
+    return builder.length;
 }
 
 static struct case_length length_by_choice(const struct format *format, const struct step *group) {
@@ -108,6 +121,21 @@ size_t length_divisor(const struct case_length *length) {
             other = rest;
         }
     return (size_t)divisor;
+}
+
+bool length_has_equal_halves(const struct case_length *length, struct case_length *half) {
+    const struct length_term *first = &length->terms[0];
+    const struct length_term *second = &length->terms[1];
+    if (!length->is_known || length->term_count != 2 || length->may_close ||
+        length->constant % 2 != 0 || second->token != first->token + (size_t)length->constant / 2 ||
+        second->shifts[0] != first->factor || second->factor != first->factor)
+        return false;
+    *half = *length;
+    half->constant /= 2;
+    half->term_count = 1;
+    half->terms->low = MAX(first->low, second->low);
+    half->terms->high = MIN(first->high, second->high);
+    return half->terms->low <= half->terms->high;
 }
 
 static ALWAYS_INLINE size_t hop_one_by_one(enum hop_kind kind, struct case_length length,

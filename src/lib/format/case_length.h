@@ -1,20 +1,23 @@
-/* Most formats start with a header of single numbers that fixes the length of the case, as in
- * `n m; a[n]; graph(n, m)`. The framer can then hop over a whole case in one step. The same goes
- * for a row of a group such as `{k p[k]}`, or of one whose choices each have a fixed length. */
+/* In most formats a few single numbers fix the length of a case, as in `n m; graph(n, m); k; a[k]`.
+ * The framer can then hop over a whole case in one step. The same goes for a row of a group such as
+ * `{k p[k]}`, or of one whose choices each have a fixed length. */
 #pragma once
 
 #include "format/window.h"
 
 enum { MAX_LENGTH_TERMS = 4, SMALL_CHOICES = 16 };
 
-/* A case has `constant` tokens, plus `factor` times each of these numbers of its header. */
+/* A case has `constant` tokens, plus `factor` times each of these numbers in it. */
 struct case_length {
     bool is_known; /* whether the format is of that kind */
-    size_t header; /* tokens that must be there to read the terms */
+    size_t header; /* tokens that must be there to read the first term */
     int64_t constant;
     unsigned term_count;
     struct length_term {
+        /* Its place is `token`, plus each earlier term's number times its shift. */
         size_t token;
+        int64_t shifts[MAX_LENGTH_TERMS - 1];
+
         int64_t factor;
         int64_t low; /* between these, every count that reads the number is in range */
         int64_t high;
@@ -39,6 +42,10 @@ static inline bool length_is_fixed(const struct case_length *length) {
 
 /* The largest number that is sure to divide the length of every case. */
 size_t length_divisor(const struct case_length *length);
+
+/* Whether a case is two parts whose lengths follow one rule, as in `n; a[n]; m; b[m]`. If so, *half
+ * becomes that rule. */
+bool length_has_equal_halves(const struct case_length *length, struct case_length *half);
 
 /* Hops over up to `most` cases or rows from token *at on, and returns how many. It stops at one
  * that is not whole, has a count out of range, or may be the closing line. Unless `starts` is NULL,
@@ -66,7 +73,7 @@ static inline enum hop_kind hop_kind_of(const struct case_length *length, enum t
                                : function(HOP_ANY, __VA_ARGS__))
 
 /* The length of the case or row at token `at`, whose header must be in the window. It is 0 where
- * hop_over would stop for any reason but the window's end. */
+ * hop_over would stop, unless it is only the end of the case that lies past the window. */
 static ALWAYS_INLINE size_t hop_length(enum hop_kind kind, const struct case_length *length,
                                        struct window window, size_t at) {
     if (kind != HOP_ANY)
@@ -80,12 +87,16 @@ static ALWAYS_INLINE size_t hop_length(enum hop_kind kind, const struct case_len
                    ? length->by_choice[number]
                    : 0;
     size_t tokens = (size_t)length->constant;
+    size_t numbers[MAX_LENGTH_TERMS];
     for (unsigned i = 0; i < (kind == HOP_ANY ? length->term_count : 1); i++) {
         const struct length_term *term = &length->terms[i];
-        if (UNLIKELY(!window_number(&window, at + term->token, &number) ||
+        size_t place = at + term->token;
+        for (unsigned earlier = 0; earlier < i; earlier++)
+            place += (size_t)term->shifts[earlier] * numbers[earlier];
+        if (UNLIKELY((i > 0 && place >= window.count) || !window_number(&window, place, &number) ||
                      (uint64_t)number - (uint64_t)term->low > (uint64_t)(term->high - term->low)))
             return 0;
-        tokens += (size_t)term->factor * (size_t)number;
+        tokens += (size_t)term->factor * (numbers[i] = (size_t)number);
     }
     return tokens;
 }

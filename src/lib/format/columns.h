@@ -42,6 +42,17 @@ static inline const struct step *step_after(const struct format *format, const s
 bool columns_read(struct columns *columns, const struct format *format, bool strict,
                   struct arena *arena, spg_error *error);
 
+/* What case `index` has in a field that stands outside any table. A word is a span. */
+static inline spg_values columns_field(const struct columns *columns, const struct format *format,
+                                       unsigned field, size_t index) {
+    const struct field *about = &format->fields[field];
+    if (!about->is_array && !about->is_word)
+        return (spg_values){&columns->values[field][index], 1};
+    const struct step_column *column = &columns->steps[about->step];
+    return (spg_values){(const int64_t *)columns->window.tokens + column->start[index],
+                        about->is_array ? column->rows[index] : 1};
+}
+
 /* Checks the constants and the simple limits. */
 bool columns_keep_limits(const struct columns *columns, struct fast_reader *reader);
 

@@ -24,7 +24,7 @@ const struct structure_form STRUCTURE_FORMS[STRUCTURE_KINDS] = {
 
 unsigned format_find_field(const struct format *format, const char *name) {
     for (unsigned field = 0; field < format->field_count; field++)
-        if (strcmp(format->fields[field].name, name) == 0)
+        if (*format->fields[field].name == *name && strcmp(format->fields[field].name, name) == 0)
             return field;
     return NO_FIELD;
 }

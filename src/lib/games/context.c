@@ -47,8 +47,12 @@ void context_free(struct spg_context *context) {
 
 /* ---- Fields ---- */
 
+static size_t first_token(const struct spg_context *context) {
+    return context->columns != NULL ? context->columns->starts[context->index] : 0;
+}
+
 struct window context_case_tokens(const struct spg_context *context) {
-    struct window window = window_after(*context->window, context->start);
+    struct window window = window_after(*context->window, first_token(context));
     struct walker walker;
     struct item item = {0};
     walker_init(&walker, context->format, window.case_count);
@@ -70,7 +74,7 @@ static bool read_fields(const spg_case *game_case, field_set fields, bool choice
     struct position unused;
     spg_error error;
     walker_init(&walker, context->format, context->window->case_count);
-    walker_start(&walker, context->start);
+    walker_start(&walker, first_token(context));
     if (!record_walk(&context->record, &walker, context->window, &request, &unused, &error)) {
         context_fail(game_case, &error);
         return false;
@@ -81,7 +85,8 @@ static bool read_fields(const spg_case *game_case, field_set fields, bool choice
 }
 
 static spg_values values_of(const spg_case *game_case, const char *name, bool words) {
-    const struct format *format = game_case->context->format;
+    const struct spg_context *context = game_case->context;
+    const struct format *format = context->format;
     unsigned field = format_find_field(format, name);
     if (field == NO_FIELD || format->fields[field].is_word != words) {
         spg_error error;
@@ -90,8 +95,10 @@ static spg_values values_of(const spg_case *game_case, const char *name, bool wo
         context_fail(game_case, &error);
         return (spg_values){0};
     }
+    if (context->columns != NULL && !format->fields[field].repeats)
+        return columns_field(context->columns, format, field, context->index);
     bool fine = read_fields(game_case, field_bit(field), false);
-    return fine ? game_case->context->record.fields[field] : (spg_values){0};
+    return fine ? context->record.fields[field] : (spg_values){0};
 }
 
 static bool has_value(const spg_case *game_case, spg_values values, const char *name,

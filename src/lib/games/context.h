@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/pool.h"
 #include "base/progress.h"
+#include "format/columns.h"
 #include "format/record.h"
 #include "scan/kernel.h"
 
@@ -34,7 +35,8 @@ struct spg_context {
     /* The case that is being played. */
     uint64_t case_number; /* from 1 */
     const struct window *window;
-    size_t start;               /* its first token there */
+    const struct columns *columns; /* or NULL, if the window starts with the case */
+    size_t index;                  /* of the case among those */
     const struct table *tables; /* for spg_structure, with the two members below */
     const spg_case *structures;
     size_t structure_count;
