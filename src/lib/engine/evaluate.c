@@ -90,8 +90,10 @@ static size_t count_sound(struct evaluation *evaluation, size_t count, struct po
 }
 
 static size_t token_of_case(const struct evaluation *evaluation, size_t start, size_t index) {
+    if (evaluation->in_columns)
+        return start + evaluation->memory->columns.starts[index];
     for (size_t i = 0; i < index; i++)
-        start += evaluation_window(evaluation, i).count;
+        start += evaluation->memory->windows[i].count;
     return start;
 }
 

@@ -70,16 +70,6 @@ struct evaluation {
     bool watches_each_case;
 };
 
-/* The tokens of case `index` of the present batch. */
-static inline struct window evaluation_window(const struct evaluation *evaluation, size_t index) {
-    const struct columns *columns = &evaluation->memory->columns;
-    if (!evaluation->in_columns)
-        return evaluation->memory->windows[index];
-    struct window window = columns->window;
-    window.count = columns->starts[index + 1];
-    return window_after(window, columns->starts[index]);
-}
-
 /* Writes the unit's text out if it has grown large. */
 bool evaluation_bound_text(const struct evaluation *evaluation, spg_error *error);
 

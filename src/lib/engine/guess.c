@@ -118,8 +118,7 @@ void guess_make(struct guess *guess, const struct window *window) {
     const struct case_length *length = &guess->hop;
     guess->hop = *guess->length;
     guess->hops_per_case = 1;
-    if (guess->sums == NULL &&
-        length_has_equal_halves(guess->length, &guess->hop))
+    if (guess->sums == NULL && length_has_equal_halves(guess->length, &guess->hop))
         guess->hops_per_case = 2;
     guess->longest = MAX(guess->longest, MAX(length->header, guess->stride));
     guess->trail_count = guess->next_trail = guess->misses = 0;

@@ -150,6 +150,23 @@ bool evaluation_bound_text(const struct evaluation *evaluation, spg_error *error
            queue_write_now(evaluation->unit, error);
 }
 
+static const struct tokens *list_tokens(const struct evaluation *evaluation, size_t count) {
+    struct evaluation_memory *memory = evaluation->memory;
+    if (evaluation->in_columns) {
+        const struct window all = memory->columns.window;
+        const uint32_t *starts = memory->columns.starts;
+        for (size_t i = 0; i < count; i++)
+            memory->tokens[i] =
+                (struct tokens){(const int64_t *)all.tokens + starts[i], starts[i + 1] - starts[i],
+                                all.words, all.case_count};
+    } else {
+        for (const struct window *own = memory->windows; own < memory->windows + count; own++)
+            memory->tokens[own - memory->windows] =
+                (struct tokens){own->tokens, own->count, own->words, own->case_count};
+    }
+    return memory->tokens;
+}
+
 static bool emit(const struct evaluation *evaluation, struct batch batch, spg_error *error) {
     const struct run *run = evaluation->run;
     struct evaluation_memory *memory = evaluation->memory;
@@ -166,12 +183,8 @@ static bool emit(const struct evaluation *evaluation, struct batch batch, spg_er
     } else if (evaluation->needs.verdicts) {
         relabel_moves(run->problem, memory->verdicts, batch.verdict_count);
     }
-    for (size_t i = 0; run->wants_tokens && i < batch.count; i++) {
-        const struct window window = evaluation_window(evaluation, i);
-        memory->tokens[i] =
-            (struct tokens){window.tokens, window.count, window.words, window.case_count};
-        batch.tokens = memory->tokens;
-    }
+    if (run->wants_tokens)
+        batch.tokens = list_tokens(evaluation, batch.count);
     if (run->emit == NULL)
         return true;
     return run->emit(run->emit_context, &batch, evaluation->text, error) &&

@@ -15,13 +15,6 @@ static const struct step_column *column_of(const struct columns *columns,
     return &columns->steps[step - format->steps];
 }
 
-/* An array or a table as an item, for its width and its columns. */
-static struct item item_of(const struct step *step) {
-    return step->kind == STEP_ARRAY ? (struct item){ITEM_ARRAY, step, .width = 1}
-           : step_has_count(step)   ? (struct item){ITEM_TABLE, step, .width = step->width}
-                                    : (struct item){ITEM_VALUE, step, .width = 1};
-}
-
 bool columns_suit(const struct format *format) {
     unsigned structures = 0;
     bool has_root = format->root_field == NO_FIELD;
@@ -84,7 +77,7 @@ static bool read_numbers(const struct columns *columns, const struct format *for
                          const struct step *step, const struct window *spans, bool strict,
                          int64_t *typed) {
     const struct step_column *column = column_of(columns, format, step);
-    const struct item item = item_of(step);
+    const struct item item = item_of_step(step);
     const bool is_single = item.kind == ITEM_VALUE;
     bool fine = true;
     for (size_t k = 0; k < item.width; k++) {
@@ -102,7 +95,7 @@ static bool read_numbers(const struct columns *columns, const struct format *for
 static void find_starts(const struct columns *columns, const struct step *before,
                         const struct step_column *its, uint32_t *restrict next) {
     const size_t cases = columns->count;
-    const uint32_t width = (uint32_t)item_of(before).width;
+    const uint32_t width = (uint32_t)item_of_step(before).width;
     if (step_has_count(before))
         for (size_t i = 0; i < cases; i++)
             next[i] = its->start[i] + width * its->rows[i];
@@ -206,7 +199,7 @@ static bool value_keeps_limits(const struct columns *columns, struct fast_reader
 static bool rows_keep_limits(const struct columns *columns, struct fast_reader *reader,
                              const struct fast_step *fast, field_set singles) {
     const struct step_column *column = column_of(columns, reader->format, fast->step);
-    const struct item item = item_of(fast->step);
+    const struct item item = item_of_step(fast->step);
     const size_t labels = item_labels(&item);
     const struct fast_step *first = fast + (item.kind == ITEM_TABLE);
     bool has_checks = false;
@@ -247,7 +240,7 @@ enum { MAY_HAVE_ONE_MORE = 0x80 };
 
 static void count_line_ends(const struct columns *columns, const struct step *step,
                             const struct step_column *column, uint8_t *restrict ends) {
-    const struct item item = item_of(step);
+    const struct item item = item_of_step(step);
     const size_t cases = columns->count;
     if (item_is_on_one_line(&item)) {
         const bool is_single = item.kind == ITEM_VALUE;
@@ -324,7 +317,7 @@ struct field_place {
 static struct field_place place_of(const struct format *format, unsigned field) {
     for (const struct step *step = format->steps;; step = step_after(format, step)) {
         assert(step < end_of(format));
-        const struct item item = item_of(step);
+        const struct item item = item_of_step(step);
         for (size_t k = item_labels(&item); k < item.width; k++)
             if (item_column(&item, k)->field == field)
                 return (struct field_place){step, k, item.width};

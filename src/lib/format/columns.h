@@ -37,6 +37,13 @@ static inline const struct step *step_after(const struct format *format, const s
                                                                     : step + 1;
 }
 
+/* A value, an array or a table as an item, for its width and its columns. */
+static inline struct item item_of_step(const struct step *step) {
+    return step->kind == STEP_ARRAY ? (struct item){ITEM_ARRAY, step, .width = 1}
+           : step_has_count(step)   ? (struct item){ITEM_TABLE, step, .width = step->width}
+                                    : (struct item){ITEM_VALUE, step, .width = 1};
+}
+
 /* Fills in the rest of the columns. It fails if some token should be a number and is not, and also
  * for lack of memory, which alone sets *error. With `strict`, a number has no leading zero. */
 bool columns_read(struct columns *columns, const struct format *format, bool strict,

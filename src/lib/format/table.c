@@ -2,6 +2,11 @@
 
 #include <inttypes.h>
 
+/* So many are gathered whether a tiny case has them or not, which saves the branch that ends a
+ * loop.
+ */
+enum { FEW_ROWS = 16 };
+
 static ALWAYS_INLINE void gather_labels(const int64_t *restrict from, size_t rows, size_t width,
                                         size_t labels, int64_t shift, uint32_t *restrict to) {
     for (size_t row = 0; row < rows; row++)
@@ -9,8 +14,8 @@ static ALWAYS_INLINE void gather_labels(const int64_t *restrict from, size_t row
             to[row * labels + i] = narrow_label(from[row * width + i], shift);
 }
 
-static void gather_parents(const int64_t *restrict from, size_t rows, int64_t shift,
-                           uint32_t *restrict to) {
+static ALWAYS_INLINE void gather_parents(const int64_t *restrict from, size_t rows, int64_t shift,
+                                         uint32_t *restrict to) {
     for (size_t row = 0; row < rows; row++) {
         to[2 * row] = narrow_label(from[row], shift);
         to[2 * row + 1] = (uint32_t)row + 2;
@@ -55,11 +60,13 @@ bool table_gather(const struct format *format, const struct table *table,
         return structure->rows != NULL;
     }
     const int64_t *from = (const int64_t *)window->tokens + table->start;
-    uint32_t *to = arena_reserve(arena, rows, form->row_width * sizeof *to, error);
+    uint32_t *to = arena_reserve(arena, MAX(rows, FEW_ROWS), form->row_width * sizeof *to, error);
     if (to == NULL)
         return false;
     structure->rows = to;
-    if (kind == STRUCTURE_PARENTS)
+    if (kind == STRUCTURE_PARENTS && rows <= FEW_ROWS && table->start + FEW_ROWS <= window->count)
+        gather_parents(from, FEW_ROWS, shift, to);
+    else if (kind == STRUCTURE_PARENTS)
         gather_parents(from, rows, shift, to);
     else if (kind == STRUCTURE_FOREST)
         structure->row_count = gather_forest(from, rows, shift, to);

@@ -37,7 +37,7 @@ struct spg_context {
     const struct window *window;
     const struct columns *columns; /* or NULL, if the window starts with the case */
     size_t index;                  /* of the case among those */
-    const struct table *tables; /* for spg_structure, with the two members below */
+    const struct table *tables;    /* for spg_structure, with the two members below */
     const spg_case *structures;
     size_t structure_count;
 

@@ -38,29 +38,29 @@ static inline bool is_odd(const spg_case *stairs, size_t i) {
     return stairs->n == 0 ? i % 2 != 0 : stairs->value[i + 1] != 0;
 }
 
-/* Sets each vertex's `value` to the parity of its depth, or refuses the case. */
-static bool mark_depths(const spg_case *tree) {
+static void decide_on_line(const spg_case *stairs, spg_verdict *verdict) {
+    uint64_t sum = 0;
+    for (size_t i = 1; i < stairs->heap_count; i += 2)
+        sum ^= (uint64_t)stairs->heaps[i];
+    heaps_combine(stairs); /* to refuse a negative heap */
+    spg_set_grundy(verdict, sum);
+}
+
+/* It leaves the parity of each vertex's depth in its `value`. */
+static void decide_on_tree(const spg_case *tree, spg_verdict *verdict) {
     spg_error error;
     if (!position_check_numbers(tree, &error)) {
         context_fail(tree, &error);
-        return false;
-    }
-    for (size_t i = tree->row_count; i-- > 0;)
-        tree->value[tree->order[i].child] = tree->value[tree->order[i].parent] ^ 1;
-    return true;
-}
-
-static void decide(const spg_case *stairs, spg_verdict *verdict) {
-    if (stairs->n > 0 && !mark_depths(stairs))
         return;
-    uint64_t sum = 0;
-    int64_t any = 0;
-    for (size_t i = 0; i < stairs->heap_count; i++) {
-        sum ^= (uint64_t)stairs->heaps[i] & -(uint64_t)is_odd(stairs, i);
-        any |= stairs->heaps[i];
     }
-    if (any < 0)
-        heaps_refuse_negative(stairs);
+    uint64_t sum = 0;
+    uint32_t *is_odd_depth = tree->value;
+    for (size_t i = tree->row_count; i-- > 0;) {
+        const spg_edge edge = tree->order[i];
+        const uint32_t odd = is_odd_depth[edge.child] = is_odd_depth[edge.parent] ^ 1;
+        sum ^= (uint64_t)tree->heaps[edge.child - 1] & -(uint64_t)odd;
+    }
+    heaps_combine(tree); /* to refuse a negative heap */
     spg_set_grundy(verdict, sum);
 }
 
@@ -76,8 +76,9 @@ static void find_move(const spg_case *stairs, spg_verdict *verdict) {
 #define STAIRCASE                                                                                  \
     HEAP_GAME, .name = "staircase",                                                                \
                .summary = "move stones one step down, or to the parent in a tree; no move loses",  \
-               .has_grundy = true, .decide = decide, .find_move = find_move
+               .has_grundy = true, .find_move = find_move
 
-const spg_game STAIRCASE_GAME = {STAIRCASE, .moves = moves_on_line,
+const spg_game STAIRCASE_GAME = {STAIRCASE, .decide = decide_on_line, .moves = moves_on_line,
                                  .position_size = SPG_ALL_NUMBERS};
-const spg_game STAIRCASE_TREE_GAME = {STAIRCASE, .moves = moves_on_tree, .vertex_numbers = true};
+const spg_game STAIRCASE_TREE_GAME = {STAIRCASE, .decide = decide_on_tree, .moves = moves_on_tree,
+                                      .vertex_numbers = true};

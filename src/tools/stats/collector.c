@@ -240,24 +240,42 @@ static inline void count_verdict(const struct game_notes *notes, struct thread_t
             own->tally.specials |= 1U << i;
 }
 
-/* Whether a case is a few numbers that no measured limit ties together. */
-static bool is_plain_row(const struct measures *measures) {
+/* Whether nothing is left to learn about the values of a case but their ranges and its one n. */
+static bool suits_columns(const struct measures *measures, const struct tally *tally) {
     const struct format *format = &measures->problem->format;
-    for (const struct step *step = format->steps; step < format->steps + format->step_count; step++)
-        if (step->kind != STEP_VALUE || has_measured_limits(measures, step))
-            return false;
-    return !format->has_words;
+    return !format->has_words && field_set_has(format->singles, measures->size_field) &&
+           measures->sum_count == 0 &&
+           (unsigned)__builtin_popcountll(tally->tight) == measures->comparison_count;
 }
 
-/* Such cases are so small that they are counted a field at a time. */
-static void count_columns(const struct stats_collector *collector, struct thread_tally *own,
-                          const struct batch *batch) {
+static void count_step_ranges(struct tally *tally, const struct format *format,
+                              const struct step *step, const struct batch *batch) {
+    const struct step_column *column = &batch->columns->steps[step - format->steps];
+    const int64_t *tokens = batch->columns->window.tokens;
+    const struct item item = item_of_step(step);
+    for (size_t k = item_labels(&item); k < item.width; k++) {
+        const unsigned field = item_column(&item, k)->field;
+        if (field != NO_FIELD && item.kind == ITEM_VALUE)
+            count_range(&tally->fields[field], batch->columns->values[field], batch->count, 1);
+        for (size_t i = 0; field != NO_FIELD && item.kind != ITEM_VALUE && i < batch->count; i++)
+            count_range(&tally->fields[field], tokens + column->start[i] + k, column->rows[i],
+                        item.width);
+    }
+}
+
+/* Small cases are counted a step at a time. */
+static bool count_columns(const struct stats_collector *collector, struct thread_tally *own,
+                          const struct batch *batch, spg_error *error) {
     const struct measures *measures = collector->measures;
     const struct format *format = &measures->problem->format;
+    for (const struct step *step = format->steps; step < format->steps + format->step_count;
+         step = step_after(format, step)) {
+        count_step_ranges(&own->tally, format, step, batch);
+        for (size_t i = 0; step->kind == STEP_STRUCTURE && i < batch->count; i++)
+            if (!count_structure(own, &batch->cases[i], step->structure, error))
+                return false;
+    }
     const int64_t *n = batch->columns->values[measures->size_field];
-    for (const struct step *step = format->steps; step < format->steps + format->step_count; step++)
-        count_range(&own->tally.fields[step->field], batch->columns->values[step->field],
-                    batch->count, 1);
     int128 sum_n = own->tally.sum_n;
     for (size_t i = 0; i < batch->count; i++)
         sum_n += n[i];
@@ -266,6 +284,7 @@ static void count_columns(const struct stats_collector *collector, struct thread
         for (size_t i = 0; i < batch->count; i++)
             count_verdict(collector->notes, own, MAX(n[i], 0), &batch->cases[i],
                           &batch->verdicts[i]);
+    return true;
 }
 
 static bool count_batch(void *context, const struct batch *batch, struct buffer *text,
@@ -279,10 +298,8 @@ static bool count_batch(void *context, const struct batch *batch, struct buffer 
         hash += hash_tokens(&batch->tokens[i], batch->first_case + i);
     own->tally.fingerprint += hash;
     own->tally.cases += new_cases;
-    if (batch->columns != NULL && batch->heaps == NULL && is_plain_row(collector->measures)) {
-        count_columns(collector, own, batch);
-        return true;
-    }
+    if (batch->columns != NULL && suits_columns(collector->measures, &own->tally))
+        return count_columns(collector, own, batch, error);
     for (size_t i = 0; i < new_cases; i++) {
         if (!count_case(collector->measures, own, &batch->cases[i], &batch->tokens[i],
                         batch->first_case + i, error))
