@@ -15,7 +15,8 @@ char *decimal_put_long(char *to, uint64_t value) {
     size_t count = 0;
     for (; value >= DECIMAL_BILLION; value /= DECIMAL_BILLION)
         groups[count++] = (uint32_t)(value % DECIMAL_BILLION);
-    to = decimal_put_short(to, (uint32_t)value);
+    to = value < DECIMAL_MILLION ? decimal_put_small(to, (uint32_t)value)
+                                 : decimal_put_medium(to, (uint32_t)value);
     while (count > 0) {
         uint32_t millions = groups[--count] / DECIMAL_MILLION;
         memcpy(to, &DECIMAL_TRIPLES[millions], sizeof *DECIMAL_TRIPLES);

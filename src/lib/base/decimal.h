@@ -24,29 +24,33 @@ static inline char *decimal_put_six(char *to, uint32_t value) {
     return to + 6;
 }
 
-/* Writes the digits of a value below 10^9, and returns their end. */
-static ALWAYS_INLINE char *decimal_put_short(char *to, uint32_t value) {
-    if (value >= DECIMAL_MILLION) {
-        uint32_t millions = value / DECIMAL_MILLION;
-        int zeros = (millions < 10) + (millions < 100);
-        uint32_t digits = DECIMAL_TRIPLES[millions] >> 8 * zeros;
-        memcpy(to, &digits, sizeof digits);
-        return decimal_put_six(to + 3 - zeros, value - millions * DECIMAL_MILLION);
-    }
+/* Writes the digits of a value below 10^6, and returns their end. */
+static ALWAYS_INLINE char *decimal_put_small(char *to, uint32_t value) {
     uint32_t thousands = value / 1000;
     uint64_t digits =
         DECIMAL_TRIPLES[thousands] | (uint64_t)DECIMAL_TRIPLES[value - thousands * 1000] << 24;
-    int zeros = __builtin_ctzll((digits & 0x0f0f0f0f0f) | 1ULL << 40) / 8;
-    digits >>= 8 * zeros;
+    unsigned zero_bits = (unsigned)__builtin_ctzll((digits & 0x0f0f0f0f0f) | 1ULL << 40) & ~7U;
+    digits >>= zero_bits;
     memcpy(to, &digits, sizeof digits);
-    return to + 6 - zeros;
+    return to + 6 - zero_bits / 8;
+}
+
+/* The same from 10^6 to below 10^9. */
+static ALWAYS_INLINE char *decimal_put_medium(char *to, uint32_t value) {
+    uint32_t millions = value / DECIMAL_MILLION;
+    int zeros = (millions < 10) + (millions < 100);
+    uint32_t digits = DECIMAL_TRIPLES[millions] >> 8 * zeros;
+    memcpy(to, &digits, sizeof digits);
+    return decimal_put_six(to + 3 - zeros, value - millions * DECIMAL_MILLION);
 }
 
 char *decimal_put_long(char *to, uint64_t value);
 
 /* Writes the digits of `value` and returns their end. */
 static ALWAYS_INLINE char *decimal_put(char *to, uint64_t value) {
-    return value < DECIMAL_BILLION ? decimal_put_short(to, (uint32_t)value)
+    if (value < DECIMAL_MILLION)
+        return decimal_put_small(to, (uint32_t)value);
+    return value < DECIMAL_BILLION ? decimal_put_medium(to, (uint32_t)value)
                                    : decimal_put_long(to, value);
 }
 

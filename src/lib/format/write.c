@@ -3,30 +3,64 @@
 #include "base/decimal.h"
 #include "format/columns.h"
 
-enum { TOKENS_AT_ONCE = 4096 }; /* so that room for the worst case stays small */
+enum { TOKENS_AT_ONCE = 512 }; /* so that room for the worst case stays small */
 enum { NUMBER_ROOM = DECIMAL_ROOM + 2 };
 
-/* Every token is written with a space after it, which the end of its line then replaces. */
-static ALWAYS_INLINE char *put_number(char *to, int64_t number) {
+/* Most numbers are small and have no sign, and those take far fewer steps. */
+static ALWAYS_INLINE char *put_number(char *to, int64_t number, bool has_signs) {
+    if (!has_signs)
+        return decimal_put(to, (uint64_t)number);
     *to = '-';
-    to += number < 0;
-    to = decimal_put(to, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
-    *to = ' ';
-    return to + 1;
+    return decimal_put(to + (number < 0), number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
 }
 
-static bool write_numbers(const int64_t *numbers, size_t count, struct buffer *text,
-                          spg_error *error) {
-    for (size_t done = 0; done < count; done += TOKENS_AT_ONCE) {
-        size_t now = MIN(count - done, TOKENS_AT_ONCE);
+static ALWAYS_INLINE char *put_each(bool has_signs, char *to, const int64_t *restrict numbers,
+                                    const char *restrict blanks, size_t count, const char *start,
+                                    uint32_t *restrict ends) {
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        const char blank = blanks[i];
+        to = put_number(to, numbers[i], has_signs);
+        *to++ = blank;
+        if (ends != NULL)
+            ends[i] = (uint32_t)(to - start);
+    }
+    return to;
+}
+
+/* Writes each number with its blank after it. Unless `ends` is NULL, it gets how far from
+ * `start` each ends. */
+static ALWAYS_INLINE char *put_numbers(char *to, const int64_t *numbers, const char *blanks,
+                                       size_t count, const char *start, uint32_t *restrict ends) {
+    int64_t any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= numbers[i];
+    return any < 0 ? put_each(true, to, numbers, blanks, count, start, ends)
+                   : put_each(false, to, numbers, blanks, count, start, ends);
+}
+
+/* Writes `count` numbers that stand in rows of `width`, with `blanks` after those of a row. */
+static bool write_rows(const int64_t *numbers, size_t count, const char *blanks, size_t width,
+                       struct buffer *text, spg_error *error) {
+    char repeated[TOKENS_AT_ONCE];
+    const size_t at_once = MIN(count, TOKENS_AT_ONCE / width * width);
+    for (size_t i = 0; i < at_once; i++)
+        repeated[i] = i < width ? blanks[i] : repeated[i - width];
+    for (size_t done = 0; done < count; done += at_once) {
+        const size_t now = MIN(count - done, at_once);
         char *to = buffer_reserve(text, now * NUMBER_ROOM, error);
         if (to == NULL)
             return false;
-        for (size_t i = 0; i < now; i++)
-            to = put_number(to, numbers[done + i]);
-        text->size = (size_t)(to - text->data);
+        text->size =
+            (size_t)(put_numbers(to, numbers + done, repeated, now, NULL, NULL) - text->data);
     }
     return true;
+}
+
+/* Each has a space after it, which the end of its line then replaces. */
+static bool write_numbers(const int64_t *numbers, size_t count, struct buffer *text,
+                          spg_error *error) {
+    return write_rows(numbers, count, " ", 1, text, error);
 }
 
 static bool write_token(const struct format *format, const struct step *step,
@@ -64,23 +98,7 @@ static bool write_table(const struct item *item, const int64_t *numbers, struct 
     char separators[MAX_STEPS + 3];
     for (size_t column = 0; column < item->width; column++)
         separators[column] = item_separator(item, column);
-    const size_t width = item->width;
-    assert(width > 0);
-    const size_t rows_at_once = TOKENS_AT_ONCE / width;
-    for (size_t done = 0; done < item->rows; done += rows_at_once) {
-        size_t rows = MIN(item->rows - done, rows_at_once);
-        char *to = buffer_reserve(text, rows * width * NUMBER_ROOM, error);
-        if (to == NULL)
-            return false;
-        for (size_t row = 0; row < rows; row++) {
-            for (size_t column = 0; column < width; column++) {
-                to = put_number(to, *numbers++);
-                to[-1] = separators[column];
-            }
-        }
-        text->size = (size_t)(to - text->data);
-    }
-    return true;
+    return write_rows(numbers, item_length(item), separators, item->width, text, error);
 }
 
 static bool write_item(const struct format *format, const struct item *item,
@@ -134,26 +152,40 @@ bool format_write_case(const struct format *format, const struct tokens *tokens,
 bool format_write_columns(const struct format *format, const struct columns *columns, size_t count,
                           struct buffer *text, size_t *ends, spg_error *error) {
     const size_t token_count = columns->starts[count];
-    char *to = buffer_reserve(text, token_count * NUMBER_ROOM + count * (COLUMN_STEPS + 1), error);
-    if (to == NULL)
+    char *const start =
+        buffer_reserve(text, token_count * NUMBER_ROOM + count * (COLUMN_STEPS + 1), error);
+    if (start == NULL)
         return false;
-    uint8_t line_ends[COLUMN_TOKENS];
-    columns_count_line_ends(columns, format, line_ends);
-    const int64_t *numbers = columns->window.tokens;
+    uint8_t lines[COLUMN_TOKENS];
+    columns_count_line_ends(columns, format, lines);
     const bool has_gap = format->blank_lines == BLANK_BETWEEN;
-    const char *start = text->data;
-    for (size_t i = 0, at = 0; i < count; ends[i++] = (size_t)(to - start)) {
-        *to = '\n';
-        to += has_gap;
-        for (const size_t end = columns->starts[i + 1]; at < end; at++) {
-            const uint8_t lines = line_ends[at];
-            to = put_number(to, numbers[at]);
-            to[-1] = lines > 0 ? '\n' : ' ';
-            if (UNLIKELY(lines > 1))
-                to = (char *)memset(to, '\n', lines - 1U) + lines - 1;
-        }
+    for (size_t i = 1; has_gap && i < count; i++)
+        lines[columns->starts[i] - 1]++;
+    char blanks[COLUMN_TOKENS];
+    uint8_t most_lines = 0;
+    for (size_t at = 0; at < token_count; at++) {
+        blanks[at] = lines[at] > 0 ? '\n' : ' ';
+        most_lines = MAX(most_lines, lines[at]);
     }
-    text->size = (size_t)(to - start);
+
+    /* The tokens are written in runs, each of which goes up to the next empty line. */
+    uint32_t token_ends[COLUMN_TOKENS];
+    const int64_t *numbers = columns->window.tokens;
+    char *to = start + has_gap;
+    *start = '\n';
+    for (size_t first = 0, last = 0; first < token_count; first = last + 1) {
+        for (last = most_lines > 1 ? first : token_count - 1;
+             last + 1 < token_count && lines[last] <= 1;)
+            last++;
+        to = put_numbers(to, numbers + first, blanks + first, last + 1 - first, start,
+                         token_ends + first);
+        for (size_t line = 1; line < lines[last]; line++)
+            *to++ = '\n';
+        token_ends[last] = (uint32_t)(to - start);
+    }
+    for (size_t i = 0; ends != NULL && i < count; i++)
+        ends[i] = text->size + token_ends[columns->starts[i + 1] - 1] - (has_gap && i + 1 < count);
+    text->size += (size_t)(to - start);
     return true;
 }
 

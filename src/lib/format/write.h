@@ -14,7 +14,8 @@ bool format_write_case(const struct format *format, const struct tokens *tokens,
                        struct buffer *text, spg_error *error);
 
 /* Writes the first `count` cases of columns.h, whose tokens are wide and hold no words. None of
- * them is taken for the first of its file. `ends` gets the size of the text after each. */
+ * them is taken for the first of its file. Unless it is NULL, `ends` gets the size of the text
+ * after each. */
 struct columns;
 bool format_write_columns(const struct format *format, const struct columns *columns, size_t count,
                           struct buffer *text, size_t *ends, spg_error *error);

@@ -112,14 +112,13 @@ static bool suit_columns(const struct format *format, const struct drafts *draft
 static bool write_columns(struct batch_memory *memory, const struct format *format,
                           const struct drafts *drafts, struct buffer *text, spg_error *error) {
     struct columns *columns = region_reserve(&memory->columns, sizeof *columns, error);
-    size_t ends[MOST_CASES];
     if (columns == NULL)
         return false;
     columns->count = drafts->count;
     columns->window = window_of(&drafts->all);
     memcpy(columns->starts, drafts->starts, sizeof columns->starts);
     return columns_read(columns, format, false, NULL, error) &&
-           format_write_columns(format, columns, drafts->count, text, ends, error);
+           format_write_columns(format, columns, drafts->count, text, NULL, error);
 }
 
 /* Writes `count` cases. One that has no valid draft, or a wrong one, is made again with every

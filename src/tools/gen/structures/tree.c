@@ -136,30 +136,57 @@ const uint32_t *tree_degrees(struct tree *tree) {
 }
 
 /* Both shuffles are Fisher and Yates's, inside out: each new item takes a random place, and what
- * was there moves to the end. */
+ * was there moves to the end. The places of a block are drawn first, so that their cache misses
+ * overlap. */
+enum { SHUFFLE_BLOCK = 64 };
+
+/* Returns the vertex that gets label 1. */
+static uint32_t shuffle_labels(uint32_t *label, uint32_t n, struct random *random) {
+    uint32_t labelled_first = 0;
+    for (uint32_t first = 0; first < n; first += SHUFFLE_BLOCK) {
+        const uint32_t count = MIN(n - first, SHUFFLE_BLOCK);
+        uint32_t places[SHUFFLE_BLOCK];
+        for (uint32_t i = 0; i < count; i++)
+            __builtin_prefetch(&label[places[i] = random_below(random, first + i + 1)], 1);
+        for (uint32_t i = 0, v = first; i < count; i++, v++) {
+            label[v] = label[places[i]];
+            label[places[i]] = v + 1;
+            labelled_first = places[i] == labelled_first ? v : labelled_first;
+        }
+    }
+    return labelled_first;
+}
+
+static void shuffle_edges(const struct tree *tree, const uint32_t *label, struct random *random,
+                          uint32_t *rows) {
+    for (size_t first = 1; first < tree->n; first += SHUFFLE_BLOCK) {
+        const size_t count = MIN(tree->n - first, SHUFFLE_BLOCK);
+        uint32_t *places[SHUFFLE_BLOCK];
+        uint32_t edges[SHUFFLE_BLOCK][2];
+        for (size_t i = 0, v = first; i < count; i++, v++) {
+            const uint64_t bits = random_next(random);
+            __builtin_prefetch(places[i] = rows + 2 * random_scale(bits, v), 1);
+            const uint32_t own = label[v];
+            const uint32_t difference = own ^ label[tree->parent[v]];
+            edges[i][0] = own ^ (difference & -(uint32_t)(bits & 1));
+            edges[i][1] = edges[i][0] ^ difference;
+        }
+        for (size_t i = 0; i < count; i++) {
+            memmove(rows + 2 * (first + i - 1), places[i], sizeof *edges);
+            memcpy(places[i], edges[i], sizeof *edges);
+        }
+    }
+}
+
 uint32_t tree_write_shuffled(struct tree *tree, bool root_first, struct random *random,
                              uint32_t *rows) {
-    uint32_t n = tree->n;
     uint32_t *label = tree->spare;
-    uint32_t labelled_first = 0;
-    for (uint32_t v = 0; v < n; v++) {
-        uint32_t place = random_below(random, v + 1);
-        label[v] = label[place];
-        label[place] = v + 1;
-        labelled_first = place == labelled_first ? v : labelled_first;
-    }
+    const uint32_t labelled_first = shuffle_labels(label, tree->n, random);
     if (root_first) {
         label[labelled_first] = label[tree->root];
         label[tree->root] = 1;
     }
-
-    for (size_t v = 1; v < n; v++) {
-        uint64_t bits = random_next(random);
-        uint32_t *row = rows + 2 * random_scale(bits, v);
-        memmove(rows + 2 * (v - 1), row, 2 * sizeof *row);
-        row[bits & 1] = label[v];
-        row[~bits & 1] = label[tree->parent[v]];
-    }
+    shuffle_edges(tree, label, random, rows);
     return label[tree->root];
 }
 
