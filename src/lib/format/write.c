@@ -45,7 +45,7 @@ static bool write_rows(const int64_t *numbers, size_t count, const char *blanks,
     char repeated[TOKENS_AT_ONCE];
     const size_t at_once = MIN(count, TOKENS_AT_ONCE / width * width);
     for (size_t i = 0; i < at_once; i++)
-        repeated[i] = i < width ? blanks[i] : repeated[i - width];
+        repeated[i] = (char)(i < width ? blanks[i] : repeated[i - width]);
     for (size_t done = 0; done < count; done += at_once) {
         const size_t now = MIN(count - done, at_once);
         char *to = buffer_reserve(text, now * NUMBER_ROOM, error);

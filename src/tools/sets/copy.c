@@ -53,15 +53,13 @@ static bool add_member(void *context, const struct visit *visit, spg_error *erro
     return set_writer_add(copying->writer, entry, content, error);
 }
 
-/* Deflate can also store text uncompressed, so a member that is hardly smaller is deflated anew. */
 static bool pack_member(void *context, const struct visit *visit, spg_error *error) {
     const struct copying *copying = context;
     const struct member *member = visit->test;
     struct packed *packed = visit->result;
     bool unchanged = false;
     struct stream *content = open_content(copying, visit, &unchanged, error);
-    packed->as_it_is = unchanged && member->location.storage == STORAGE_DEFLATED &&
-                       member->location.packed_size < member->size - member->size / 10;
+    packed->as_it_is = unchanged && member_is_well_deflated(member);
     if (packed->as_it_is && plan_of(copying, member)->as_text && stream_error(content) == NULL) {
         stream_close(content);
         return true;
@@ -72,18 +70,22 @@ static bool pack_member(void *context, const struct visit *visit, spg_error *err
     return set_writer_pack(copying->writer, entry, content, &packed->text, error);
 }
 
+bool set_copy_deflated(struct set_writer *writer, struct set_entry entry, const char *path,
+                       struct location location, spg_error *error) {
+    const struct extent range = {location.offset, location.packed_size};
+    const struct deflated content = {
+        infile_open_range(path, range, error), range.size, {entry.size, location.crc}};
+    return set_writer_add_deflated(writer, entry, content, error);
+}
+
 static bool add_packed(void *context, const struct visit *visit, spg_error *error) {
     const struct copying *copying = context;
     const struct member *member = visit->test;
     const struct set_entry entry = entry_for(copying, visit);
     struct packed *packed = visit->result;
-    if (packed->as_it_is) {
-        const struct extent range = {member->location.offset, member->location.packed_size};
-        const struct deflated content = {infile_open_range(member->source->path, range, error),
-                                         range.size,
-                                         {member->size, member->location.crc}};
-        return set_writer_add_deflated(copying->writer, entry, content, error);
-    }
+    if (packed->as_it_is)
+        return set_copy_deflated(copying->writer, entry, member->source->path, member->location,
+                                 error);
     bool ok = set_writer_add_packed(copying->writer, entry, &packed->text, error);
     spool_free(&packed->text.bytes);
     return ok;

@@ -51,6 +51,8 @@ struct packed_test {
     uint64_t offset; /* in the upload's `texts`, where the answer follows the input */
     struct checksum input;
     uint64_t answer_size;
+    char *zip; /* or NULL: a zip that holds this very input deflated, there: */
+    struct location in_zip;
 };
 
 struct upload {

@@ -11,6 +11,7 @@
 #include "io/decode.h"
 #include "io/infile.h"
 #include "io/path.h"
+#include "sets/copy.h"
 #include "uploads/judge.h"
 
 extern const struct embedded_file EMBEDDED_ADAPTERS[];
@@ -138,9 +139,16 @@ bool pack_has(const struct upload *upload, const char *name) {
 
 void pack_test(struct upload *upload, const struct packed_test *test, const char *stem,
                const char *ending) {
-    if (!upload->failed)
-        add_file(upload, phrase("%s.in", stem).text, false,
+    const struct phrase name = phrase("%s.in", stem);
+    if (!upload->failed && test->zip != NULL) {
+        const struct phrase path = phrase("%s%s", upload->folder.text, name.text);
+        const struct set_entry entry = {.name = path.text, .size = test->input.size};
+        pack_check(upload, set_copy_deflated(upload->writer, entry, test->zip, test->in_zip,
+                                             &upload->error));
+    } else if (!upload->failed) {
+        add_file(upload, name.text, false,
                  spool_read(&upload->texts, test->offset, test->input.size, &upload->error));
+    }
     if (!upload->failed)
         add_file(upload, phrase("%s%s", stem, ending).text, false,
                  spool_read(&upload->texts, test->offset + test->input.size, test->answer_size,

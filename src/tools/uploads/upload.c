@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "io/path.h"
+#include "sets/copy.h"
+#include "sets/source.h"
 #include "uploads/judge.h"
 
 enum {
@@ -68,12 +70,17 @@ struct upload *upload_open(const struct upload_request *request, struct worker *
     return NULL;
 }
 
+static void free_test(struct packed_test *test) {
+    free(test->name);
+    free(test->zip);
+}
+
 void upload_close(struct upload *upload) {
     if (upload == NULL)
         return;
     set_writer_close(upload->writer);
     for (size_t i = 0; i < upload->test_count; i++)
-        free(upload->tests[i].name);
+        free_test(&upload->tests[i]);
     buffer_free(&upload->storage);
     buffer_free(&upload->text);
     spool_free(&upload->texts);
@@ -142,6 +149,17 @@ static bool repeats_sample(const struct upload *upload, const struct packed_test
     return false;
 }
 
+/* Deflating takes longer than all the rest, so it is not done twice. */
+static bool note_zip(const struct upload *upload, struct packed_test *test,
+                     const struct member *member, spg_error *error) {
+    if (member == NULL || !set_writer_takes_deflated(upload->writer) ||
+        !member_is_well_deflated(member) || member->size != test->input.size ||
+        member->location.crc != test->input.crc)
+        return true;
+    test->in_zip = member->location;
+    return (test->zip = path_printf(error, "%s", member->source->path)) != NULL;
+}
+
 bool upload_add(struct upload *upload, struct upload_test test, struct stream *input,
                 struct stream *answer, spg_error *error) {
     struct packed_test packed = {.order = test.order,
@@ -154,8 +172,9 @@ bool upload_add(struct upload *upload, struct upload_test test, struct stream *i
     if (repeats_sample(upload, &packed))
         return true;
     packed.name = path_printf(error, "%s", test.name);
-    if (packed.name == NULL || !buffer_append(&upload->storage, &packed, sizeof packed, error)) {
-        free(packed.name);
+    if (packed.name == NULL || !note_zip(upload, &packed, test.member, error) ||
+        !buffer_append(&upload->storage, &packed, sizeof packed, error)) {
+        free_test(&packed);
         return false;
     }
     upload->tests = (struct packed_test *)(void *)upload->storage.data;
@@ -187,7 +206,8 @@ static bool take_test(void *context, struct worker *worker, const struct member 
                                       .is_sample =
                                           taking->are_samples || naming_is_sample(member->path),
                                       .subtasks = test->subtasks,
-                                      .answered_by = test->answered_by};
+                                      .answered_by = test->answered_by,
+                                      .member = test->was_rewritten ? NULL : member};
     struct stream *input = spool_read_all(&test->input, error);
     return upload_add(taking->upload, about, input,
                       input != NULL ? spool_read_all(&test->answer, error) : NULL, error);

@@ -45,6 +45,7 @@ struct upload_test {
     bool may_be_shown; /* as the sample, if there is none */
     subtask_set subtasks;
     enum answered_by answered_by;
+    const struct member *member; /* optional: of a set, if the input was not rewritten */
 };
 
 /* Closes both streams, and accepts NULL for either as the failure that *error already holds. For
