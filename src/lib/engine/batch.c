@@ -62,6 +62,9 @@ static bool take_as_columns(struct evaluation *evaluation, size_t *count, spg_er
     const bool is_last = reader->next.index + *count == reader->span->count;
     form.at = reader->next.mark;
     if (!columns_keep_limits(columns, &memory->reader.fast) ||
+        (reader->has_hard_limits &&
+         !limits_hold_in_columns(evaluation->run->limits, format, columns, &memory->reader.limits,
+                                 error)) ||
         (form.marks != NULL && !columns_keep_form(columns, format, &form, between,
                                                   is_last ? reader->span->after : between)))
         return false;

@@ -194,6 +194,7 @@ void framer_prepare(const struct framer *framer, const struct window *window,
     struct walker walker;
     walker_init(&walker, &framer->format, framer->count);
     guess->walker = &walker;
+    guess->of_rows = framer->lengths;
     guess->sums = of_cases && framer->sums != NULL ? &framer->header_sums : NULL;
     guess->longest = LONGEST_OVER_USUAL * MIN(framer->usual_length, LONGEST_GUESSED);
     guess->stride = of_cases ? length_divisor(guess->length) : 1;
@@ -265,10 +266,13 @@ static void pass_whole_cases(struct framing *framing) {
 static void pass_whole_rows(struct framing *framing) {
     struct framer *framer = framing->framer;
     struct walker *walker = &framer->walker;
-    if (!walker_is_between_rows(walker) || walker->at >= framing->window.count)
+    const struct case_length *length =
+        length_of_next_rows(framer->lengths, walker, &framing->window);
+    if (length == NULL || length->is_like_latest) {
+        hop_over_rows(framer->lengths, walker, &framing->window);
         return;
+    }
     struct open_group *group = &walker->groups[walker->depth - 1];
-    const struct case_length *length = &framer->lengths[group->step - framer->format.steps];
     const size_t count =
         hop(framing, length, &walker->at, length->may_close ? SIZE_MAX : group->rows_left, NULL);
     group->rows_left -= count;

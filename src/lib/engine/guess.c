@@ -83,7 +83,8 @@ static void walk_chain(const struct guess *guess, const struct window *window,
         enum walk_result result = WALK_ITEM;
         walker_start(guess->walker, chain->at);
         for (size_t items = 0; result == WALK_ITEM && items <= 2 * guess->longest; items++)
-            result = walker_next(guess->walker, &near, &item);
+            if ((result = walker_next(guess->walker, &near, &item)) == WALK_ITEM)
+                hop_over_rows(guess->of_rows, guess->walker, &near);
         if (result != WALK_DONE ||
             (guess->length->may_close && window_number(window, chain->at, &number) &&
              number == guess->length->closing)) {

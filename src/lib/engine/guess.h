@@ -22,13 +22,14 @@ struct trail {
 
 struct guess {
     /* The caller sets these. */
-    const struct case_length *length; /* NULL for no guess */
-    struct walker *walker;            /* for cases whose length is not known */
-    const struct header_sums *sums;   /* to be worked out for the guessed cases; or NULL */
-    size_t longest;                   /* a longer hop is taken for a wrong one */
-    size_t first;                     /* a case can start only at this token, */
-    size_t stride;                    /* plus a multiple of this */
-    uint32_t *starts;                 /* room for a number for each token */
+    const struct case_length *length;  /* NULL for no guess */
+    struct walker *walker;             /* for cases whose length is not known */
+    const struct case_length *of_rows; /* with it: the length of each group's rows, by its step */
+    const struct header_sums *sums;    /* to be worked out for the guessed cases; or NULL */
+    size_t longest;                    /* a longer hop is taken for a wrong one */
+    size_t first;                      /* a case can start only at this token, */
+    size_t stride;                     /* plus a multiple of this */
+    uint32_t *starts;                  /* room for a number for each token */
 
     /* Hops over cases with equal halves could keep to the middles of cases for ever. So they are
      * over halves, and a case is then two of them. */

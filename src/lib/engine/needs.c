@@ -31,11 +31,11 @@ static bool structures_are_alike(const struct run *run) {
     return structures <= 1;
 }
 
-static const struct step *first_structure(const struct format *format) {
-    for (unsigned i = 0; i < format->step_count; i++)
-        if (format->steps[i].kind == STEP_STRUCTURE)
-            return &format->steps[i];
-    return NULL;
+static bool has_limit_on_degrees(const struct limit_set *limits) {
+    for (unsigned i = 0; limits != NULL && i < limits->count; i++)
+        if (limits->items[i].kind == LIMIT_DEGREE)
+            return true;
+    return false;
 }
 
 static struct record_request request_of(const struct problem *problem, bool verdicts) {
@@ -56,7 +56,8 @@ struct needs needs_of(const struct run *run, const struct case_span *span) {
     struct needs needs = {.verdicts = run->detail != DETAIL_CASES && problem_has_answers(problem),
                           .moves = run->detail == DETAIL_MOVES && game->find_move != NULL};
     const bool shows_orders = run->detail >= DETAIL_ORDERS;
-    needs.structure = first_structure(&problem->format);
+    if (problem->format.first_structure != NO_STEP)
+        needs.structure = &problem->format.steps[problem->format.first_structure];
     bool sees_all = needs.verdicts && game->fold == NULL && !game->degrees_only;
     bool sees_structures = (sees_all || needs.moves || shows_orders) &&
                            game->shape != SPG_POLYGON && needs.structure != NULL;
@@ -67,7 +68,7 @@ struct needs needs_of(const struct run *run, const struct case_span *span) {
                   (needs.verdicts && problem->binding.verdicts_for != VERDICT_FOR_CASE);
     needs.record = request_of(problem, needs.verdicts);
     needs.by_columns = !needs.alone && span_has_starts(span) && columns_suit(&problem->format) &&
-                       (run->limits == NULL || !limits_need_own_walk(run->limits)) &&
+                       !has_limit_on_degrees(run->limits) &&
                        (needs.record.fields & field_bit(problem->format.count_field)) == 0;
     needs.decide_many = needs.moves ? NULL : game_decide_many(game);
     return needs;

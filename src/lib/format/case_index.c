@@ -52,6 +52,14 @@ bool case_index_add(struct case_index *index, const struct walker *walker, const
     return run != NULL;
 }
 
+bool case_index_set(struct case_index *index, const struct step *step, struct index_run run,
+                    spg_error *error) {
+    struct index_run *own = last_run(&index->lists[step->list], 0, error);
+    if (own != NULL)
+        *own = run;
+    return own != NULL;
+}
+
 bool case_index_read(struct case_index *index, const struct format *format,
                      const struct tokens *tokens, spg_error *error) {
     const struct window window = window_of(tokens);

@@ -1,7 +1,5 @@
 #include "format/case_length.h"
 
-#include "format/walker.h"
-
 /* A length in the making, with the place of each single value that has been passed. */
 struct builder {
     const struct format *format;
@@ -103,11 +101,24 @@ struct case_length case_length_of(const struct format *format) {
                         &format->closing);
 }
 
+/* Whether the group has just values, arrays and tables, whose counts come from outside it. */
+static bool has_like_rows(const struct format *format, const struct step *group) {
+    field_set own = 0;
+    for (const struct step *step = group + 1; step < &format->steps[group->link]; step++) {
+        if (step->kind == STEP_CHOICE || (step->kind == STEP_GROUP && step->width == 0) ||
+            ((step->count.fields | step->size.fields) & own) != 0)
+            return false;
+        own |= field_bit(step->field);
+    }
+    return group->closing.length == 0;
+}
+
 struct case_length row_length_of(const struct format *format, const struct step *group) {
-    return with_closing(group[1].kind == STEP_CHOICE
-                            ? length_by_choice(format, group)
-                            : length_of(format, group + 1, &format->steps[group->link]),
-                        &group->closing);
+    struct case_length length = group[1].kind == STEP_CHOICE
+                                    ? length_by_choice(format, group)
+                                    : length_of(format, group + 1, &format->steps[group->link]);
+    length.is_like_latest = !length.is_known && has_like_rows(format, group);
+    return with_closing(length, &group->closing);
 }
 
 size_t length_divisor(const struct case_length *length) {
@@ -170,4 +181,22 @@ size_t hop_over(const struct case_length *length, const struct window *window, s
     }
     return WITH_CONSTANT_HOP(hop_one_by_one, hop_kind_of(length, window->type), *length, *window,
                              at, most, starts);
+}
+
+void hop_over_rows(const struct case_length *lengths, struct walker *walker,
+                   const struct window *window) {
+    const struct case_length *length = length_of_next_rows(lengths, walker, window);
+    if (length == NULL)
+        return;
+    struct open_group *group = &walker->groups[walker->depth - 1];
+    if (!length->is_like_latest) {
+        group->rows_left -= hop_over(length, window, &walker->at,
+                                     length->may_close ? SIZE_MAX : group->rows_left, NULL);
+    } else if (walker->at != group->row_start) {
+        const size_t tokens = walker->at - group->row_start;
+        const size_t count = MIN(group->rows_left, (window->count - walker->at) / tokens);
+        group->rows_left -= count;
+        group->row_start += count * tokens;
+        walker->at += count * tokens;
+    }
 }

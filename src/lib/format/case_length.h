@@ -3,7 +3,7 @@
  * `{k p[k]}`, or of one whose choices each have a fixed length. */
 #pragma once
 
-#include "format/window.h"
+#include "format/walker.h"
 
 enum { MAX_LENGTH_TERMS = 4, SMALL_CHOICES = 16 };
 
@@ -26,6 +26,10 @@ struct case_length {
     /* In place of all that, the length of a row that starts with a small number; 0 if unknown. */
     bool is_by_choice;
     uint8_t by_choice[SMALL_CHOICES];
+
+    /* For rows whose length is not known, as those of `{a[m]}*n`: whether it is the same for all
+     * the rows of a group, so that the latest one gives it. */
+    bool is_like_latest;
 
     bool may_close; /* a closing line may stand in its place, which starts with: */
     int64_t closing;
@@ -52,6 +56,20 @@ bool length_has_equal_halves(const struct case_length *length, struct case_lengt
  * it gets the first token of each. */
 size_t hop_over(const struct case_length *length, const struct window *window, size_t *at,
                 size_t most, uint32_t *starts);
+
+/* The length of the rows that the walker stands between, from `lengths`, which has that of each
+ * group by its step. NULL if it stands elsewhere, or the window has no more tokens. */
+static inline const struct case_length *length_of_next_rows(const struct case_length *lengths,
+                                                            const struct walker *walker,
+                                                            const struct window *window) {
+    return walker_is_between_rows(walker) && walker->at < window->count
+               ? &lengths[walker->groups[walker->depth - 1].step - walker->format->steps]
+               : NULL;
+}
+
+/* Takes the walker over as many of those rows as it can. */
+void hop_over_rows(const struct case_length *lengths, struct walker *walker,
+                   const struct window *window);
 
 /* ---- One hop. Each waits for the one before, so the usual kinds get loops of their own. ---- */
 

@@ -225,6 +225,34 @@ bool limits_need_own_walk(const struct limit_set *limits) {
     return false;
 }
 
+static bool index_column(struct case_index *index, const struct columns *columns, size_t i,
+                         spg_error *error) {
+    const struct format *format = index->format;
+    for (const struct step *step = format->steps; step < format->steps + format->step_count;
+         step = step_after(format, step)) {
+        const struct step_column *column = &columns->steps[step - format->steps];
+        const struct index_run run = {column->start[i], step_has_count(step) ? column->rows[i] : 1};
+        if ((step->holds & index->wanted) != 0 && !case_index_set(index, step, run, error))
+            return false;
+    }
+    return true;
+}
+
+bool limits_hold_in_columns(const struct limit_set *limits, const struct format *format,
+                            const struct columns *columns, struct limit_memory *memory,
+                            spg_error *error) {
+    case_index_start(&memory->index, format, &columns->window, limits->checked_by_clauses);
+    for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
+         limit++) {
+        struct limit_failure failure;
+        for (size_t i = 0; limit_needs_clauses(limit) && i < columns->count; i++)
+            if (!index_column(&memory->index, columns, i, error) ||
+                !limit_find_failure(limit, memory, &failure, error) || failure.clause != NULL)
+                return false;
+    }
+    return true;
+}
+
 bool limits_check_count(const struct limit_set *limits, const struct walker *walker,
                         spg_error *error) {
     const struct format *format = walker->format;

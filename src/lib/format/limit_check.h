@@ -4,6 +4,7 @@
 
 #include "base/region.h"
 #include "format/case_index.h"
+#include "format/columns.h"
 #include "format/limits.h"
 #include "format/record.h"
 
@@ -39,6 +40,12 @@ bool limits_check(const struct limit_set *limits, bool skips_simple, struct walk
 
 /* Whether that check has anything to do when it skips the simple limits. */
 bool limits_need_own_walk(const struct limit_set *limits);
+
+/* Whether all the limits that are not simple hold in each of the cases, leaving aside those on
+ * degrees. It sets *error only for lack of memory. */
+bool limits_hold_in_columns(const struct limit_set *limits, const struct format *format,
+                            const struct columns *columns, struct limit_memory *memory,
+                            spg_error *error);
 
 /* Checks the limits on the count of cases alone, whose value the walker has. */
 bool limits_check_count(const struct limit_set *limits, const struct walker *walker,

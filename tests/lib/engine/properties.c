@@ -43,6 +43,8 @@ Test(engine_properties, hold_for_any_format) {
     const struct sampling samplings[] = {
         {400000, .count = 4000, .most_cases = 4, .most_n = 6, .most_threads = 1},
         {500000, .count = 300, .most_cases = 10, .most_n = 20, .most_threads = 4},
+        {550000, .count = 60, .most_cases = 600, .most_n = 5, .most_threads = 2,
+         .smallest_chunk = 2000},
         {600000, .count = 30, .most_cases = 60, .most_n = 200, .most_threads = 3,
          .smallest_chunk = 700},
     };
