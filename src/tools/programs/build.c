@@ -242,8 +242,14 @@ static bool run_tool(struct build *build, const char *arguments, const char *mor
 
 /* ---- Building what is kept ---- */
 
-static const char *plugin_arguments(const struct build *build) {
-    return build->program->is_plugin ? build->language->as_plugin : "";
+static const char *more_arguments(const struct build *build) {
+    return build->program->is_plugin ? build->language->as_plugin
+           : build->program->tracer != NULL ? build->language->as_traced : "";
+}
+
+/* What those arguments find as sprague.h; or "". */
+static const char *header_of(const struct program *program) {
+    return program->is_plugin ? EMBEDDED_HEADER->text : program->tracer != NULL ? program->tracer : "";
 }
 
 /* It leaves out where the sources are, so that a copy of them is not built again. */
@@ -253,7 +259,7 @@ static bool hash_tool(struct build *build, spg_error *error) {
     struct word_list words = {0};
     char path[PATH_MAX];
     bool ok = find_tool(build, &words, path, error) &&
-              word_list_split(&words, plugin_arguments(build), error) &&
+              word_list_split(&words, more_arguments(build), error) &&
               word_list_split(&words, language->build, error) &&
               (language->version == NULL || run_tool(build, language->version, "", error));
     for (size_t i = 0; ok && i < words.count; i++) {
@@ -264,17 +270,20 @@ static bool hash_tool(struct build *build, spg_error *error) {
     if (ok) {
         hash_status(hash, path);
         hash_text(hash, language->version != NULL ? build->printed.data : "");
-        hash_text(hash, build->program->is_plugin ? EMBEDDED_HEADER->text : "");
+        hash_text(hash, header_of(build->program));
     }
     word_list_free(&words);
     return ok;
 }
 
 static bool write_header(const struct build *build, spg_error *error) {
+    const char *text = header_of(build->program);
+    if (text[0] == '\0')
+        return true;
     char *path = path_join(build->entry.folder, "sprague.h", error);
     struct outfile *file = path != NULL ? outfile_create(path, NULL, error) : NULL;
     bool ok = file != NULL &&
-              sink_write(outfile_sink(file), EMBEDDED_HEADER->text, EMBEDDED_HEADER->size, error) &&
+              sink_write(outfile_sink(file), text, strlen(text), error) &&
               outfile_commit(file, error);
     outfile_close(file);
     free(path);
@@ -299,8 +308,8 @@ static char *next_make_word(char **rest) {
 
 static bool compile(struct build *build, spg_error *error) {
     struct cache_entry *entry = &build->entry;
-    bool ok = (!build->program->is_plugin || write_header(build, error)) &&
-              run_tool(build, build->language->build, plugin_arguments(build), error);
+    bool ok = write_header(build, error) &&
+              run_tool(build, build->language->build, more_arguments(build), error);
     for (char *rest = build->printed.data, *word; ok && (word = next_make_word(&rest)) != NULL;)
         if (!path_ends_with(word, ":") && !path_starts_with(word, entry->folder) &&
             !word_list_has(&build->files, word) && !word_list_has(&entry->inputs, word))
@@ -399,11 +408,13 @@ static bool build_files(struct build *build, spg_error *error) {
     struct program *program = build->program;
     struct stat status;
     bool is_folder = stat(program->name, &status) == 0 && S_ISDIR(status.st_mode);
-    if (is_folder && (has_script(build, "build") || has_script(build, "run")))
+    bool has_scripts = is_folder && (has_script(build, "build") || has_script(build, "run"));
+    if (has_scripts && program->tracer == NULL)
         return build_in_cache(build, error) && expand(build, "{out}/run", &program->command, error);
     if (!choose_language(build, error))
         return false;
-    if (program->is_plugin && (build->language == NULL || build->language->as_plugin == NULL))
+    if ((program->is_plugin || program->tracer != NULL) &&
+        (has_scripts || build->language == NULL || more_arguments(build) == NULL))
         return refuse(program, "must be in C or C++", error);
     if (build->language != NULL)
         return build_in_language(build, error);

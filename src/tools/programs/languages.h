@@ -23,6 +23,7 @@ struct language {
      * make. Otherwise it only checks the source, and is run each time. */
     const char *build;
     const char *as_plugin; /* more arguments that make it build a game's plug-in, or NULL */
+    const char *as_traced; /* likewise, for a program that has a `tracer` */
     const char *run;
 };
 

@@ -19,6 +19,10 @@ struct program {
     bool prefers_pypy; /* where that is installed, as Kattis does */
     bool is_plugin;    /* a game's: `command` is then the path of its shared object */
 
+    /* For C or C++: source that comes before its own, and defines __sanitizer_cov_trace_pc. Each
+     * branch then calls that. */
+    const char *tracer;
+
     /* Set by building: */
     bool unsupported;     /* it failed because its language is unknown, or is not installed here */
     const char *language; /* such as "C++" or "Python 2"; NULL if that is not known */

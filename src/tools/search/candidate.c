@@ -27,8 +27,9 @@ static void add_word(struct answer_summary *summary, const char *word, size_t le
                                    : KIND_NEGATIVE;
     if (*end != '\0')
         kind = FIRST_WORD_KIND + hash_bytes(word, length) % (64 - FIRST_WORD_KIND);
-    else
-        summary->highest = MAX(summary->highest, MAX(number, -number));
+    number = *end == '\0' ? number : 0;
+    summary->highest = MAX(summary->highest, MAX(number, -number));
+    summary->total += number;
     summary->kinds |= (uint64_t)1 << kind;
 }
 
@@ -93,6 +94,57 @@ static uint64_t magnitude_class(struct bounds seen, struct bounds range) {
     return 2 * size + (seen.low < 0);
 }
 
+struct steps {
+    uint64_t all;
+    uint64_t rises;
+    uint64_t falls;
+};
+
+static void add_step(struct steps *steps, int64_t from, int64_t to) {
+    steps->all++;
+    steps->rises += to > from;
+    steps->falls += to < from;
+}
+
+enum { DIRECTIONS = 4, OFTEN = 2 /* once in 16 steps or more */ };
+
+/* 0 for a few values, which say nothing. */
+static uint8_t variety_of(struct steps steps) {
+    enum { FEW_STEPS = 3 };
+    uint64_t changes = steps.rises + steps.falls;
+    int often = (changes > 2) + (changes > 2 && changes > steps.all / 16) +
+                (changes > 2 && changes > steps.all / 3) + (changes == steps.all);
+    return steps.all < FEW_STEPS ? 0
+                                 : (uint8_t)(1 + DIRECTIONS * often + 2 * (steps.rises > 0) + (steps.falls > 0));
+}
+
+void candidate_measure_variety(struct candidate *candidate, const struct format *format,
+                               const struct record *record) {
+    const char *words = case_list_at(&candidate->input, candidate->input.count - 1, NULL).words;
+    memset(candidate->variety, 0, sizeof candidate->variety);
+    for (unsigned f = 0; f < MIN(format->field_count, FEATURED_FIELDS); f++) {
+        const spg_values values = record->fields[f];
+        struct steps steps = {0};
+        for (size_t i = 0; f != format->count_field && i < values.count; i++) {
+            if (format->fields[f].is_word) {
+                const char *word = words + span_offset(values.at[i]);
+                for (size_t at = 1; at < span_length(values.at[i]); at++)
+                    add_step(&steps, word[at - 1], word[at]);
+            } else if (i > 0) {
+                add_step(&steps, values.at[i - 1], values.at[i]);
+            }
+        }
+        candidate->variety[f] = variety_of(steps);
+    }
+}
+
+bool candidate_has_varied_lists(const struct candidate *candidate) {
+    unsigned least = UINT8_MAX;
+    for (unsigned f = 0; f < FEATURED_FIELDS; f++)
+        least = candidate->variety[f] != 0 ? MIN(least, candidate->variety[f]) : least;
+    return least != UINT8_MAX && least > DIRECTIONS * OFTEN;
+}
+
 struct feature_list {
     struct feature *features;
     size_t count;
@@ -114,11 +166,12 @@ static bool is_single(const struct space *space, unsigned f) {
 
 static void add_fields(struct feature_list *list, const struct space *space,
                        const struct candidate *candidate) {
-    enum { MOST_FIELDS = 8 };
     const struct bounds *seen = candidate->extent.fields;
-    unsigned fields = MIN(space_format(space)->field_count, MOST_FIELDS);
+    unsigned fields = MIN(space_format(space)->field_count, FEATURED_FIELDS);
     for (unsigned f = 0; f < fields; f++) {
         add(list, 2, 'm', f, magnitude_class(seen[f], space->ranges[f]));
+        if (candidate->variety[f] != 0)
+            add(list, 8, 'v', f * SCALES + candidate->scale, candidate->variety[f]);
         if (is_single(space, f) && candidate->answer.highest == (double)seen[f].high)
             add(list, 4, 'a', f, candidate->scale);
         for (unsigned g = 0; g < f && is_single(space, f); g++)
@@ -156,10 +209,12 @@ size_t candidate_features(const struct space *space, const struct candidate *can
     uint64_t scale = candidate->scale;
     unsigned n = space_format(space)->size_field;
     bool changes_class = edge->exists && edge->other.kinds != answer->kinds;
-    bool is_easy = changes_class && answer_is_number(answer) != answer_is_number(&edge->other);
+    bool is_number = answer_is_number(answer);
+    bool is_easy = changes_class && is_number != answer_is_number(&edge->other);
     add(&list, 32, 's', scale, 0);
     add(&list, 8, 'n', scale, bit_length(answer->highest));
     add(&list, 2, 'N', bit_length(answer->highest), candidate->hash % 4);
+    add(&list, 12, 'l', bit_length((double)case_list_length(&candidate->input)) / 2, 0);
     add(&list, 4, 'w', scale, bit_length((double)answer->words));
     add(&list, 1, 'h', scale, candidate->hash % 16); /* so that there is always a choice */
     if (n != NO_FIELD && scale == SCALE_SMALL)
@@ -169,10 +224,15 @@ size_t candidate_features(const struct space *space, const struct candidate *can
         add(&list, is_easy ? 4 : 12, 'f', edge->field,
             4 * edge->place + 2 * edge->goes_up + edge->is_exact);
     }
+    if (candidate->was_changed && !is_number)
+        add(&list, 8, 'c', candidate->change, 2U * (scale > SCALE_SMALL) + candidate->was_of_other_class);
     if (candidate->response != 0)
-        add(&list, 32, 'r', candidate->response, 0);
+        add(&list, is_number ? 12 : 32, 'r', candidate->response, 0);
     if (candidate->response != 0 && candidate_is_general(space, candidate))
-        add(&list, 64, 'g', candidate->response, 0);
+        add(&list, is_number ? 12 : 64, 'g', candidate->response, 0);
+    if (candidate->deciding > 1)
+        add(&list, 4 * candidate->deciding * candidate->deciding, 'd', candidate->deciding,
+            is_number ? bit_length(answer->highest) / 2 : candidate->hash % 4);
     add_fields(&list, space, candidate);
     return list.count;
 }

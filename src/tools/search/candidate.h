@@ -1,6 +1,7 @@
 /* An input that the search has tried, and what is special about it. */
 #pragma once
 
+#include "search/change.h"
 #include "search/recipe.h"
 
 /* What the search keeps of an answer. */
@@ -11,6 +12,7 @@ struct answer_summary {
      * other numbers are positive or negative. */
     uint64_t kinds;
     double highest; /* of its numbers, or 0 */
+    double total;   /* likewise */
     size_t words;
     char first[24]; /* its start, for messages */
 };
@@ -33,6 +35,8 @@ struct edge {
     struct answer_summary other;
 };
 
+enum { FEATURED_FIELDS = 8 }; /* the first so many */
+
 struct candidate {
     struct case_list input;
     bool has_recipe; /* that of the input, or of one from which it was changed */
@@ -40,11 +44,21 @@ struct candidate {
     uint64_t hash; /* of its text */
     struct field_ranges extent;
     enum scale scale;
+    uint8_t variety[FEATURED_FIELDS]; /* as candidate_measure_variety sets it */
+
+    uint64_t family; /* the same for all that were changed, step by step, from one input */
+
+    /* The last change that made it from another input. */
+    bool was_changed;
+    bool was_of_other_class;
+    enum change_kind change;
 
     struct answer_summary answer;
     unsigned answer_class; /* the same for the same `kinds`, as far as there are classes for them */
     struct edge edge;
     uint64_t response; /* how the answer moves with each single number; 0 if that is not known */
+    /* How many of those numbers decide: a step changes a word, or the answer's slope. */
+    unsigned deciding;
     double seconds;    /* that the solution took, if one was run */
 };
 
@@ -52,6 +66,14 @@ struct candidate {
 bool candidate_copy(struct candidate *copy, const struct candidate *from, spg_error *error);
 
 enum scale scale_of(const struct space *space, const struct field_ranges *extent);
+
+/* Sorts each list and word by how often a value differs from the one before, and by whether the
+ * values only rise or only fall. `record` holds the candidate's last case. */
+void candidate_measure_variety(struct candidate *candidate, const struct format *format,
+                               const struct record *record);
+
+/* Whether it has lists or words, and in each of them the values change often. */
+bool candidate_has_varied_lists(const struct candidate *candidate);
 
 /* Whether its single numbers all differ, and none is negligible beside another. Otherwise several
  * ways to the answer tend to tie, and a solution that overlooks one of them is still right. */

@@ -17,6 +17,7 @@ enum change_kind {
     CHANGE_RANKS, /* closes the gaps between all numbers, from both sides towards 0 */
     CHANGE_HALVE, /* all numbers */
     CHANGE_MOVE,  /* slot `begin` to `value`, and its `company` by as much */
+    CHANGE_ENLARGE, /* each field gets the values of `smaller`, in turn or each several times */
 
     /* On the slots of `field`, within `bounds`. A letter counts as its place in `alphabet`. */
     CHANGE_FILL,   /* in a pattern */
@@ -24,6 +25,8 @@ enum change_kind {
     CHANGE_SET,    /* to `value` */
     CHANGE_ADD,    /* `value` */
     CHANGE_COUNT,  /* up or down by one, from `value` and round the bounds */
+    CHANGE_COPY,   /* the values of the field `from` */
+    CHANGE_RUNS,   /* most values become the one before */
     CHANGE_REPEAT, /* the first few values */
     CHANGE_MIRROR, /* the first half onto the second */
     CHANGE_SORT,
@@ -51,6 +54,8 @@ struct change {
     enum company company;
     int64_t value;
     unsigned field;
+    unsigned from;
+    const struct subject *smaller;
     struct bounds bounds;
     struct alphabet alphabet;
     uint64_t seed; /* for what is left to chance */
@@ -95,9 +100,10 @@ bool change_apply(struct worker *worker, struct change_memory *memory,
                   const struct subject *subject, const struct change *change,
                   struct case_list *changed, spg_error *error);
 
-/* A random change to a subject that has a plan. Values stay within `ranges`. */
+/* A random change to a subject that has a plan. Values stay within `ranges`. With
+ * `makes_pattern`, a change to a field gives all of it runs, or one value more than the others. */
 struct change change_draw(const struct subject *subject, const struct bounds *ranges,
-                          struct random *random);
+                          bool makes_pattern, struct random *random);
 
 /* In how many numbers and letters two inputs differ; SIZE_MAX if their shapes do. */
 size_t change_distance(const struct case_list *one, const struct case_list *other);

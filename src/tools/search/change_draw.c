@@ -2,6 +2,7 @@
  * mistakes gather there. */
 #include "gen/plan.h"
 #include "search/change.h"
+#include "search/special_numbers.h"
 
 /* Sets the change's run among so many slots or parts, of which there is at least one. */
 static void draw_run(struct change *change, size_t count, size_t longest, struct random *random) {
@@ -38,7 +39,7 @@ static struct bounds bounds_in_case(const struct subject *subject, unsigned fiel
     return interval_bounds(interval_prefer(ranges[field], interval_of_bounds(range)));
 }
 
-/* An end of the bounds, a number that the case has, or any; or one next to that. */
+/* An end of the bounds, a number that the case has, a special number, or any; or one next to that. */
 static int64_t draw_value(const struct subject *subject, const struct change *change,
                           struct random *random) {
     const struct interval range = interval_of_bounds(change->bounds);
@@ -48,6 +49,8 @@ static int64_t draw_value(const struct subject *subject, const struct change *ch
         value = random_coin(random) ? range.low : range.high;
     else if (change->alphabet.count == 0 && !random_one_in(random, 3))
         value = tokens->numbers[random_magnitude(random, tokens->count - 1)];
+    else if (change->alphabet.count == 0 && random_one_in(random, 3))
+        value = special_number(random_below(random, SPECIAL_NUMBERS), (int64_t)value);
     if (random_one_in(random, 3))
         value += random_coin(random) ? 1 : -1;
     return (int64_t)interval_nearest(range, value);
@@ -67,7 +70,8 @@ static enum change_kind draw_kind(const struct subject *subject, unsigned field,
 static void draw_for_field(const struct subject *subject, size_t slots, struct bounds range,
                            struct change *change, struct random *random) {
     const struct conditions *conditions = &subject->plan->analysis->conditions;
-    if (subject->problem->format.fields[change->field].is_word) {
+    const struct field *fields = subject->problem->format.fields;
+    if (fields[change->field].is_word) {
         change->alphabet = alphabet_of(conditions_letters(conditions, change->field));
         change->bounds = (struct bounds){0, MAX(change->alphabet.count, 1) - 1};
     } else {
@@ -76,6 +80,9 @@ static void draw_for_field(const struct subject *subject, size_t slots, struct b
     draw_run(change, slots, slots, random);
     change->kind = draw_kind(subject, change->field, change->end - change->begin, random);
     change->value = draw_value(subject, change, random);
+    if (change->kind == CHANGE_COPY && (change->from == change->field ||
+                                        fields[change->from].is_word != fields[change->field].is_word))
+        change->kind = CHANGE_RUNS;
 
     const struct interval whole = interval_of_bounds(change->bounds);
     int128 reach = 1 + (int128)random_magnitude(random, (uint64_t)(whole.high - whole.low) / 2);
@@ -88,7 +95,7 @@ static void draw_for_field(const struct subject *subject, size_t slots, struct b
 }
 
 struct change change_draw(const struct subject *subject, const struct bounds *ranges,
-                          struct random *random) {
+                          bool makes_pattern, struct random *random) {
     const struct outline *outline = &subject->outline;
     const struct format *format = &subject->problem->format;
     struct change change = {.kind = CHANGE_MOVE_EDGE, .seed = random_next(random)};
@@ -107,7 +114,14 @@ struct change change_draw(const struct subject *subject, const struct bounds *ra
         draw_run(&change, parts, 1 + random_magnitude(random, parts / 2), random);
     } else if (choice < field_count) {
         change.field = fields[choice];
+        change.from = fields[random_below(random, field_count)];
         draw_for_field(subject, slots[change.field], ranges[change.field], &change, random);
+        if (makes_pattern) {
+            change.kind = random_coin(random) ? CHANGE_RUNS : CHANGE_SKEW;
+            change.value = draw_value(subject, &change, random);
+            change.begin = 0;
+            change.end = slots[change.field];
+        }
     } else if (random_one_in(random, 4)) {
         change.kind = (enum change_kind)random_between(random, CHANGE_RELABEL, CHANGE_ORDER_EDGES);
     }

@@ -80,6 +80,11 @@ static void reorder(enum change_kind kind, int64_t *values, size_t count, struct
     size_t period = 1 + random_magnitude(random, count - 1);
     size_t shift = random_coin(random) ? period : count - period;
     switch (kind) {
+    case CHANGE_RUNS:
+        period = 1 + random_magnitude(random, period);
+        for (size_t i = 1; i < count; i++)
+            values[i] = random_up_to(random, period) > 0 ? values[i - 1] : values[i];
+        break;
     case CHANGE_REPEAT:
         for (size_t i = period; i < count; i++)
             values[i] = values[i - period];
@@ -108,7 +113,8 @@ static void overwrite(const struct change *change, int64_t *values, size_t count
                       struct random *random) {
     const struct interval range = interval_of_bounds(change->bounds);
     int128 width = range.high - range.low + 1;
-    uint64_t one_in = 2 + random_magnitude(random, count); /* of the values, which a skew spares */
+    /* Of the values, which a skew spares. */
+    uint64_t one_in = 2 + random_magnitude(random, random_magnitude(random, count));
     int128 step = random_coin(random) ? 1 : width - 1;
     int128 counted = interval_nearest(range, change->value);
     for (size_t i = 0; i < count; i++) {
@@ -122,18 +128,58 @@ static void overwrite(const struct change *change, int64_t *values, size_t count
     }
 }
 
+/* Returns NULL for lack of memory. */
+static const struct slot **slots_of(const struct outline *outline, unsigned field, size_t *count,
+                                    struct arena *scratch, spg_error *error) {
+    const struct slot **slots =
+        arena_reserve(scratch, outline_slot_count(outline) + 1, sizeof(void *), error);
+    *count = 0;
+    for (size_t i = 0; slots != NULL && i < outline_slot_count(outline); i++)
+        if (outline_slot(outline, i)->field == field)
+            slots[(*count)++] = outline_slot(outline, i);
+    return slots;
+}
+
+/* If the source has fewer values, they come round again, or else each is repeated. */
+static bool copy_field(struct change_memory *memory, const struct subject *subject,
+                       const struct subject *source, const struct change *change,
+                       spg_error *error) {
+    size_t count = 0;
+    size_t from_count = 0;
+    const struct slot **slots =
+        slots_of(&subject->outline, change->field, &count, &memory->scratch, error);
+    const struct slot **from =
+        slots_of(&source->outline, change->from, &from_count, &memory->scratch, error);
+    if (slots == NULL || from == NULL)
+        return false;
+    bool comes_round = change->seed % 2 == 0;
+    for (size_t i = change->begin; from_count > 0 && i < MIN(change->end, count); i++) {
+        const struct slot *copied = from[comes_round ? i % from_count : i * from_count / count];
+        set(&memory->changed, slots[i], slot_value(copied, &source->tokens));
+    }
+    return true;
+}
+
+static bool enlarge(struct change_memory *memory, const struct subject *subject,
+                    const struct change *change, spg_error *error) {
+    for (unsigned f = 0; f < subject->problem->format.field_count; f++) {
+        const struct change whole = {.end = SIZE_MAX, .field = f, .from = f, .seed = change->seed};
+        if (!copy_field(memory, subject, change->smaller, &whole, error))
+            return false;
+    }
+    return true;
+}
+
 static bool change_field(struct change_memory *memory, const struct subject *subject,
                          const struct change *change, spg_error *error) {
-    const struct outline *outline = &subject->outline;
     const struct alphabet *alphabet = &change->alphabet;
     size_t count = change->end - change->begin;
     int64_t *values = arena_reserve(&memory->scratch, count, sizeof *values, error);
-    const struct slot **slots = arena_reserve(&memory->scratch, count, sizeof(void *), error);
+    const struct slot **slots =
+        slots_of(&subject->outline, change->field, &(size_t){0}, &memory->scratch, error);
     if (values == NULL || slots == NULL)
         return false;
-    for (size_t i = 0, seen = 0; seen < change->end; i++)
-        if (outline_slot(outline, i)->field == change->field && seen++ >= change->begin)
-            slots[seen - 1 - change->begin] = outline_slot(outline, i);
+    slots += change->begin;
     uint8_t places[UINT8_MAX + 1] = {0};
     for (unsigned i = 0; i < alphabet->count; i++)
         places[(uint8_t)alphabet->letters[i]] = (uint8_t)i;
@@ -176,6 +222,10 @@ bool change_values(struct change_memory *memory, const struct subject *subject,
     case CHANGE_MOVE:
         move(changed, outline, change);
         return true;
+    case CHANGE_ENLARGE:
+        return enlarge(memory, subject, change, error);
+    case CHANGE_COPY:
+        return copy_field(memory, subject, subject, change, error);
     default:
         return change_field(memory, subject, change, error);
     }

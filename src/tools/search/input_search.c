@@ -15,6 +15,7 @@ enum {
     LISTED_CASE_SUM = 100,    /* what a small case may add to a sum */
     IDLE_JOBS = 1000,         /* a source that gives nothing new for so long has run dry */
     FORGIVEN_WAITS = 10,      /* for a model that fails, whose time does not count */
+    FAMILIES_KEPT = 4, /* of short inputs with one feature, so that not all are near relatives */
 
     /* Numbers and letters. A long input is kept only for a feature that weighs much. */
     LONG_INPUT = 20000,
@@ -111,12 +112,14 @@ static bool consider(struct input_search *search, struct candidate *candidate, s
     size_t length = case_list_length(&candidate->input);
     candidate->answer_class = class_of(search, candidate->answer.kinds);
     size_t count = candidate_features(search->whole, candidate, features);
-    bool is_highest =
-        candidate->answer.highest > (search->highest != NULL ? search->highest->answer.highest : 0);
+    struct candidate **highest = &search->highest[candidate->scale];
+    bool is_highest = candidate->answer.highest > (*highest != NULL ? (*highest)->answer.highest : 0);
     unsigned novelty = is_highest ? 8 : 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        features[i].key += length < LONG_INPUT ? 2 * (candidate->family % FAMILIES_KEPT) : 0;
         if (!key_set_has(&search->features, features[i].key))
             novelty = MAX(novelty, features[i].weight);
+    }
     unsigned needed = length < LONG_INPUT ? 1 : search->kept_length < USUAL_KEPT_LENGTH ? 8 : 32;
     if (novelty < needed || candidate->input.count > search->whole->min_cases ||
         length > LONGEST_KEPT || search->kept_length > MOST_KEPT_LENGTH)
@@ -135,7 +138,7 @@ static bool consider(struct input_search *search, struct candidate *candidate, s
     for (size_t i = 0; i < count; i++)
         key_set_add(&search->features, features[i].key);
     search->kept_length += length;
-    search->highest = is_highest ? kept : search->highest;
+    *highest = is_highest ? kept : *highest;
     return true;
 }
 
@@ -359,7 +362,7 @@ static void open_accounts(const struct input_search *search, struct account *acc
     const struct file_list lines = search->generators->lines;
     accounts[SOURCE_SMALL].share = goal->climbs ? 0 : 10;
     accounts[SOURCE_MIDDLE].share = goal->climbs ? 0 : 8;
-    accounts[SOURCE_LARGE].share = goal->solution != NULL && goal->deadline == 0 ? 3 : 7;
+    accounts[SOURCE_LARGE].share = goal->solution != NULL && goal->deadline == 0 ? 3 : goal->solution == NULL ? 12 : 7;
     accounts[SOURCE_GIVEN].share = goal->recipe_count > 0 ? 12 : 0;
     accounts[SOURCE_LISTED].share = goal->solution != NULL && !goal->climbs ? 8 : 0;
     for (unsigned i = 0; i < lines.count; i++)

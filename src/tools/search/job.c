@@ -1,5 +1,6 @@
 #include "search/job.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -7,7 +8,8 @@
 enum {
     BYTES_PER_RUN = 32 * KIB, /* of input take about as long as the start of a program */
     MOST_BISECTION_RUNS = 900,
-    MOST_PROBED = 10 /* numbers */
+    MOST_PROBED = 10, /* numbers */
+    PARENT_DRAWS = 6
 };
 
 /* One job on one thread. */
@@ -20,11 +22,15 @@ struct work {
     struct random *random;
     struct jury jury;
     bool has_failed_middle; /* the solution failed on `memory->middle` */
+    uint64_t family;        /* of the parent; or 0 */
+    bool has_changed;       /* the input that was drawn; and how, at the last: */
+    enum change_kind change;
 };
 
 void job_memory_free(struct job_memory *memory) {
     change_memory_free(&memory->change);
     outline_free(&memory->subject.outline);
+    outline_free(&memory->smaller.outline);
     case_list_free(&memory->middle.input);
     case_list_free(&memory->spare);
     buffer_free(&memory->text.text);
@@ -150,6 +156,7 @@ static bool try_input(struct work *work, struct candidate *candidate, bool must_
     }
     if (!case_list_measure(&candidate->input, format, &memory->record, &candidate->extent, error))
         return false;
+    candidate_measure_variety(candidate, format, &memory->record);
     if (work->job->source != SOURCE_GIVEN && work->job->source != SOURCE_LISTED &&
         !is_within(search->whole, &candidate->extent))
         return true;
@@ -157,9 +164,11 @@ static bool try_input(struct work *work, struct candidate *candidate, bool must_
         return passes_over(work, error);
     *is_tried = true;
     candidate->hash = hash;
+    candidate->family = work->family != 0 ? work->family : hash;
     candidate->scale = scale_of(search->whole, &candidate->extent);
     candidate->edge = (struct edge){0};
-    candidate->response = 0;
+    candidate->response = candidate->deciding = 0;
+    candidate->was_changed = false;
     coverage->inputs++;
     coverage->cases += candidate->input.count;
     coverage->most_cases = MAX(coverage->most_cases, candidate->input.count);
@@ -205,31 +214,63 @@ static bool locate_edge(struct work *work, struct candidate *from, const struct 
     return true;
 }
 
-/* Whether its input is a few numbers, and its answer is no number. */
+/* Whether its input is a few numbers. */
 static bool can_probe(const struct space *space, const struct candidate *candidate) {
     size_t count = case_list_tokens(&candidate->input);
     return space_counts_nothing(space) && count <= MOST_PROBED &&
-           space_format(space)->step_count == count && !answer_is_number(&candidate->answer);
+           space_format(space)->step_count == count;
 }
 
-/* Which numbers change the answer when they move by one tells which of the model's conditions
- * decides the case. */
-static bool probe(struct work *work, struct candidate *candidate, spg_error *error) {
+/* The two sides of an edge between words are. */
+static bool are_probed(const struct space *space, const struct candidate *one,
+                       const struct candidate *other) {
+    return can_probe(space, one) && !answer_is_number(&one->answer) &&
+           !answer_is_number(&other->answer);
+}
+
+/* By how much the answer rises if one number moves: 1 for another word, and NAN if that input is
+ * not valid. */
+static bool find_rise(struct work *work, const struct candidate *candidate, size_t index, int step,
+                      double *rise, spg_error *error) {
     struct candidate *near = &work->memory->middle;
-    size_t count = case_list_tokens(&candidate->input);
-    uint64_t response = 1;
-    for (size_t i = 0; i < 2 * count && !is_over(work); i++) {
-        bool is_tried = false;
-        if (!case_list_copy(&near->input, &candidate->input, error))
-            return false;
-        int64_t *number = case_list_numbers(&near->input) + i / 2;
-        bool is_value = space_format(work->space)->steps[i / 2].kind == STEP_VALUE;
-        if (is_value && !__builtin_add_overflow(*number, i % 2 == 0 ? 1 : -1, number) &&
-            !try_input(work, near, false, &is_tried, error))
-            return false;
-        response = 2 * response + (is_tried && near->answer.hash != candidate->answer.hash);
+    bool is_tried = false;
+    *rise = NAN;
+    if (is_over(work) || space_format(work->space)->steps[index].kind != STEP_VALUE)
+        return true;
+    if (!case_list_copy(&near->input, &candidate->input, error))
+        return false;
+    int64_t *number = case_list_numbers(&near->input) + index;
+    if (!__builtin_add_overflow(*number, step, number) &&
+        !try_input(work, near, false, &is_tried, error))
+        return false;
+    if (is_tried && answer_is_number(&candidate->answer))
+        *rise = near->answer.total - candidate->answer.total;
+    else if (is_tried)
+        *rise = near->answer.hash != candidate->answer.hash;
+    return true;
+}
+
+/* How the answer moves with each number tells which of the model's conditions decides the case.
+ * Where it does not move at an even pace, the best way to the answer changes nearby. */
+static bool probe(struct work *work, struct candidate *candidate, spg_error *error) {
+    candidate->response = 1;
+    candidate->deciding = 0;
+    for (size_t i = 0; i < case_list_tokens(&candidate->input); i++) {
+        double rises[2]; /* for a step down, and a step up */
+        for (int side = 0; side < 2; side++) {
+            if (!find_rise(work, candidate, i, 2 * side - 1, &rises[side], error))
+                return false;
+            candidate->response = 4 * candidate->response + (rises[side] > 0) + 2U * (rises[side] < 0);
+        }
+        double bend = rises[0] + rises[1];
+        if (isnan(bend) && answer_is_number(&candidate->answer)) {
+            int side = isnan(rises[0]) ? 1 : 0;
+            if (!find_rise(work, candidate, i, 4 * side - 2, &bend, error))
+                return false;
+            bend -= 2 * rises[side];
+        }
+        candidate->deciding += bend < 0 || bend > 0;
     }
-    candidate->response = response;
     return true;
 }
 
@@ -273,13 +314,14 @@ static bool bisect(struct work *work, spg_error *error) {
         return true;
     job->found_count = 2;
     return locate_edge(work, low, high, error) && locate_edge(work, high, low, error) &&
-           (!can_probe(work->space, low) || !can_probe(work->space, high) ||
+           (!are_probed(work->space, low, high) ||
             (probe(work, low, error) && probe(work, high, error)));
 }
 
 /* ---- Drawing an input ---- */
 
-/* Each class of answer gets the same attention, however rare it is. NULL if there is none. */
+/* Each class of answer gets the same attention, however rare it is. Within it, inputs in which
+ * many numbers decide get more. NULL if there is none. */
 static const struct candidate *choose_parent(const struct work *work, enum scale scale) {
     const struct input_search *search = work->search;
     const struct candidate *favourite =
@@ -287,9 +329,8 @@ static const struct candidate *choose_parent(const struct work *work, enum scale
     if (favourite->input.count > 0 && (search->goal->climbs || favourite->scale == scale) &&
         !random_one_in(work->random, 3))
         return favourite;
-    if (search->highest != NULL && search->highest->scale == scale &&
-        random_one_in(work->random, 8))
-        return search->highest;
+    if (search->highest[scale] != NULL && random_one_in(work->random, 8))
+        return search->highest[scale];
     const struct buffer *classes[ANSWER_CLASSES];
     unsigned count = 0;
     for (unsigned i = 0; i < ANSWER_CLASSES; i++)
@@ -298,26 +339,39 @@ static const struct candidate *choose_parent(const struct work *work, enum scale
     if (count == 0)
         return NULL;
     const struct buffer *members = classes[random_below(work->random, count)];
-    size_t index = random_up_to(work->random, members->size / sizeof(void *) - 1);
-    return ((struct candidate *const *)(const void *)members->data)[index];
+    const struct candidate *const *list = (const void *)members->data;
+    size_t last = members->size / sizeof(void *) - 1;
+    const struct candidate *best = NULL;
+    for (int draws = random_coin(work->random) ? PARENT_DRAWS : 1; draws > 0; draws--) {
+        const struct candidate *drawn = list[random_up_to(work->random, last)];
+        best = best == NULL || drawn->deciding > best->deciding ? drawn : best;
+    }
+    return best;
 }
 
-/* A change that cannot be mended is passed over. `from` may be the candidate's own input. */
-static bool change_at_random(struct work *work, const struct case_list *from,
-                             struct candidate *candidate, spg_error *error) {
+/* Changes the subject into the candidate's input. A change that cannot be mended is passed over. */
+static bool apply(struct work *work, struct change change, struct candidate *candidate,
+                  spg_error *error) {
     struct job_memory *memory = work->memory;
-    struct subject *subject = &memory->subject;
-    if (!subject_choose(subject, from, random_up_to(work->random, from->count - 1), error))
-        return false;
-    const struct change change = change_draw(subject, work->space->ranges, work->random);
-    if (!change_apply(work->worker, &memory->change, subject, &change, &memory->spare, error))
+    if (!change_apply(work->worker, &memory->change, &memory->subject, &change, &memory->spare,
+                      error))
         return false;
     if (memory->spare.count > 0) {
         const struct case_list former = candidate->input;
         candidate->input = memory->spare;
         memory->spare = former;
+        work->has_changed = true;
+        work->change = change.kind;
     }
     return true;
+}
+
+/* `from` may be the candidate's own input. */
+static bool change_at_random(struct work *work, const struct case_list *from,
+                             bool makes_pattern, struct candidate *candidate, spg_error *error) {
+    struct subject *subject = &work->memory->subject;
+    return subject_choose(subject, from, random_up_to(work->random, from->count - 1), error) &&
+           apply(work, change_draw(subject, work->space->ranges, makes_pattern, work->random), candidate, error);
 }
 
 static bool make(struct work *work, const struct space *space, struct candidate *candidate,
@@ -325,6 +379,21 @@ static bool make(struct work *work, const struct space *space, struct candidate 
     candidate->has_recipe = true;
     return recipe_make(work->worker, &work->memory->change.gen, space, &candidate->recipe, attempt,
                        &candidate->input, error);
+}
+
+/* A rare answer that chance gives only to a small case often stays if its values are repeated. */
+static bool enlarge(struct work *work, enum scale scale, const struct candidate *parent,
+                    struct candidate *child, spg_error *error) {
+    struct job_memory *memory = work->memory;
+    if (!parent->has_recipe)
+        child->recipe = recipe_draw(work->space, scale, false, work->random);
+    recipe_enlarge(work->space, scale, &parent->extent, &child->recipe, work->random);
+    const struct change change = {CHANGE_ENLARGE, .smaller = &memory->smaller,
+                                  .seed = random_next(work->random)};
+    return make(work, work->space, child, 0, error) &&
+           (child->input.count == 0 || (subject_choose(&memory->smaller, &parent->input, 0, error) &&
+                                        subject_choose(&memory->subject, &child->input, 0, error) &&
+                                        apply(work, change, child, error)));
 }
 
 /* Makes the job's first candidate from a new recipe, or from its parent's recipe or input. */
@@ -341,15 +410,20 @@ static bool draw(struct work *work, enum scale scale, const struct candidate *pa
                         : recipe_draw(work->space, scale,
                                       goal->solution != NULL && random_coin(random), random);
     bool is_smaller = parent != NULL && parent->scale < scale && !space_counts_nothing(work->space);
+    if (is_smaller && !(parent->has_recipe && random_one_in(random, 3)))
+        return enlarge(work, scale, parent, child, error);
     bool varies = child->has_recipe && (is_smaller || random_one_in(random, goal->climbs ? 2 : 5));
     if (parent != NULL && varies) {
         (is_smaller ? recipe_resize : recipe_vary)(work->space, scale, &child->recipe, random);
         more_changes = 0;
     }
     bool ok = parent == NULL || varies ? make(work, work->space, child, 0, error)
-                                       : change_at_random(work, &parent->input, child, error);
+                                       : change_at_random(work, &parent->input, false, child, error);
+    if (ok && parent == NULL && child->input.count > 0 && !space_counts_nothing(work->space) &&
+        random_one_in(random, 3))
+        ok = change_at_random(work, &child->input, true, child, error);
     for (; ok && more_changes > 0 && child->input.count > 0; more_changes--)
-        ok = change_at_random(work, &child->input, child, error);
+        ok = change_at_random(work, &child->input, false, child, error);
     return ok;
 }
 
@@ -358,7 +432,7 @@ static uint32_t bisection_odds(const struct space *space, const struct candidate
                                const struct candidate *other) {
     if (one->answer.kinds == other->answer.kinds)
         return 24;
-    if (can_probe(space, one) && can_probe(space, other))
+    if (are_probed(space, one, other))
         return candidate_is_general(space, one) || candidate_is_general(space, other) ? 1 : 6;
     return answer_is_number(&one->answer) == answer_is_number(&other->answer) ? 2 : 8;
 }
@@ -366,15 +440,26 @@ static uint32_t bisection_odds(const struct space *space, const struct candidate
 static bool explore(struct work *work, enum scale scale, spg_error *error) {
     struct job *job = work->job;
     struct candidate *child = &job->found[0];
-    bool grows = scale != SCALE_SMALL && random_one_in(work->random, 10);
+    bool grows = scale != SCALE_SMALL && random_one_in(work->random, 3);
+    enum scale from = grows ? random_below(work->random, scale) : scale;
     const struct candidate *parent =
-        random_one_in(work->random, 3) ? NULL : choose_parent(work, grows ? scale - 1 : scale);
+        random_one_in(work->random, 3) ? NULL : choose_parent(work, from);
     bool is_tried = false;
+    work->family = parent != NULL ? parent->family : 0;
     if (!draw(work, scale, parent, error) || !try_input(work, child, true, &is_tried, error))
         return false;
     job->found_count = is_tried;
-    if (!is_tried || parent == NULL || is_over(work) || work->search->goal->climbs ||
-        job->coverage.unanswered > 0 || child->answer.hash == parent->answer.hash ||
+    if (!is_tried || is_over(work) || work->search->goal->climbs || job->coverage.unanswered > 0)
+        return true;
+    if (answer_is_number(&child->answer) && can_probe(work->space, child) &&
+        random_one_in(work->random, parent != NULL && parent->deciding > 1 ? 2 : 12))
+        return probe(work, child, error);
+    if (parent == NULL)
+        return true;
+    child->was_changed = work->has_changed;
+    child->was_of_other_class = child->answer.kinds != parent->answer.kinds;
+    child->change = work->change;
+    if (child->answer.hash == parent->answer.hash ||
         !random_one_in(work->random, bisection_odds(work->space, parent, child)) ||
         change_distance(&parent->input, &child->input) == SIZE_MAX)
         return true;
@@ -430,8 +515,8 @@ bool job_run(const struct input_search *search, struct worker *worker, struct jo
     struct work work = {search,       &search->space,       worker, memory, job,
                         &job->random, .jury = *search->jury};
     work.jury.forked = search->goal->take == NULL && !search->goal->climbs;
-    memory->subject.problem = search->space.problem;
-    memory->subject.limits = search->space.limits;
+    memory->subject.problem = memory->smaller.problem = search->space.problem;
+    memory->subject.limits = memory->smaller.limits = search->space.limits;
     memory->subject.plan = search->space.plan;
     job->found_count = 0;
     job->coverage = coverage_empty();

@@ -36,6 +36,7 @@ struct job {
 struct job_memory {
     struct change_memory change;
     struct subject subject;
+    struct subject smaller; /* a case that is being enlarged */
     struct candidate middle;
     struct case_list spare;
     struct input_text text;

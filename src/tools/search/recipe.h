@@ -80,6 +80,10 @@ struct recipe recipe_draw(const struct space *space, enum scale scale, bool has_
 void recipe_vary(const struct space *space, enum scale scale, struct recipe *recipe,
                  struct random *random);
 
+/* Makes its sizes multiples of those in `extent`. */
+void recipe_enlarge(const struct space *space, enum scale scale, const struct field_ranges *extent,
+                    struct recipe *recipe, struct random *random);
+
 /* Draws all its sizes again. */
 void recipe_resize(const struct space *space, enum scale scale, struct recipe *recipe,
                    struct random *random);

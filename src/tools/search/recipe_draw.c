@@ -5,6 +5,7 @@
 enum {
     MIDDLE_ROWS = 4000, /* about the most that the sizes of a case multiply to */
     SMALL_VALUE = 20,   /* in a format without sizes, where the numbers make the scale */
+    MIDDLE_FACTOR = 64, /* the most by which a case is enlarged to one of middle size */
     MANY_LENGTH = 100000
 };
 
@@ -73,10 +74,6 @@ void recipe_resize(const struct space *space, enum scale scale, struct recipe *r
 
 /* ---- Values ---- */
 
-static field_set numbers_of(const struct space *space) {
-    return space->values | (space_counts_nothing(space) ? space->sizes : 0);
-}
-
 static enum gen_pattern draw_pattern(struct random *random) {
     return random_coin(random)
                ? GEN_PATTERN_UNIFORM
@@ -93,11 +90,18 @@ static struct bounds own_magnitude(struct bounds range, struct random *random) {
     return bounds_near_zero(range, reach);
 }
 
+/* Some fields are large, and the others are at 0 or next to it. */
+static struct bounds sparse_magnitude(struct bounds range, struct random *random) {
+    if (!random_one_in(random, 3))
+        return bounds_near_zero(range, random_below(random, 3));
+    return random_coin(random) ? range : (struct bounds){range.high, range.high};
+}
+
 static void draw_values(const struct space *space, enum scale scale, struct recipe *recipe,
                         struct random *random) {
     uint64_t widest = 0;
     for (unsigned f = 0; f < space_format(space)->field_count; f++)
-        if (field_set_has(numbers_of(space), f))
+        if (field_set_has(space_numbers(space), f))
             widest = MAX(widest, bounds_magnitude(space->ranges[f]));
     bool makes_scale = space_counts_nothing(space);
     bool is_shared = random_coin(random) || (makes_scale && scale == SCALE_SMALL);
@@ -109,12 +113,14 @@ static void draw_values(const struct space *space, enum scale scale, struct reci
 
     recipe_set_pattern(recipe, makes_scale ? GEN_PATTERN_UNIFORM : draw_pattern(random));
     bool has_own_patterns = random_one_in(random, 3);
+    bool is_sparse = random_one_in(random, makes_scale ? 2 : 6);
     for (unsigned f = 0; f < space_format(space)->field_count; f++) {
         if (has_own_patterns)
             recipe->patterns[f] = draw_pattern(random);
-        if (field_set_has(numbers_of(space), f))
+        if (field_set_has(space_numbers(space), f))
             recipe->wishes[f] = is_shared ? bounds_near_zero(space->ranges[f], reach)
-                                          : own_magnitude(space->ranges[f], random);
+: is_sparse ? sparse_magnitude(space->ranges[f], random)
+ : own_magnitude(space->ranges[f], random);
     }
 }
 
@@ -146,6 +152,22 @@ struct recipe recipe_draw(const struct space *space, enum scale scale, bool has_
     return recipe;
 }
 
+void recipe_enlarge(const struct space *space, enum scale scale, const struct field_ranges *extent,
+                    struct recipe *recipe, struct random *random) {
+    const struct format *format = space_format(space);
+    int64_t factor = scale == SCALE_LARGE ? INT64_MAX : 1 + (int64_t)draw_reach(random, MIDDLE_FACTOR);
+    recipe_resize(space, scale, recipe, random);
+    for (unsigned f = 0; f < format->field_count; f++) {
+        int64_t size = extent->fields[f].high;
+        if (!field_set_has(space->sizes, f) || format->fields[f].repeats || size <= 0)
+            continue;
+        size *= MIN(factor, space->ranges[f].high / size);
+        recipe->wishes[f] = (struct bounds){size, size};
+        if (f == format->size_field)
+            recipe_set_n(space, recipe, (uint64_t)size, (uint64_t)size);
+    }
+}
+
 void recipe_vary(const struct space *space, enum scale scale, struct recipe *recipe,
                  struct random *random) {
     const struct format *format = space_format(space);
@@ -157,7 +179,7 @@ void recipe_vary(const struct space *space, enum scale scale, struct recipe *rec
         if (random_coin(random))
             draw_shape(space, recipe, random);
     } else if (format->fields[f].is_word ? random_coin(random)
-                                         : !field_set_has(numbers_of(space), f)) {
+                                         : !field_set_has(space_numbers(space), f)) {
         resize_field(space, scale, f, &room, recipe, random);
     } else if (format->fields[f].is_word || random_coin(random)) {
         recipe->patterns[f] = draw_pattern(random);

@@ -4,13 +4,15 @@
 
 #include "format/facts.h"
 #include "search/recipe.h"
+#include "search/special_numbers.h"
 
 enum {
     USUAL_CASES = 200,
     FEW_SHAPES = 4,
     USUAL_LENGTH = 200000,
     FULL_LENGTH = 2000000,
-    FEW_ABOVE_LEAST = 4 /* what "small" means for the other fields, beside one that is large */
+    FEW_ABOVE_LEAST = 4, /* what "tiny" means for n */
+ NEXT_TO_ZERO = 2 /* the other numbers, beside one that is large */
 };
 
 enum row_n { N_LARGEST, N_LEAST, N_TINY, N_SMALL, N_ANY, N_8_BITS, N_16_BITS };
@@ -194,7 +196,8 @@ static bool add_row(const struct lister *lister, const struct row *row, spg_erro
 
 static bool add_shapes_and_patterns(const struct lister *lister, spg_error *error) {
     const struct gen_shapes shapes = gen_problem_shapes(lister->space->problem);
-    int pattern = (lister->has & HAS_VALUES) != 0 ? GEN_PATTERN_TINY : GEN_PATTERN_LOWEST;
+    bool has_lists = !space_counts_nothing(lister->space) || lister->space->most_cases > 1;
+    int pattern = (lister->has & HAS_VALUES) != 0 && has_lists ? GEN_PATTERN_TINY : GEN_PATTERN_LOWEST;
     for (uint32_t i = 0; i < shapes.count || pattern < GEN_PATTERN_LOWEST; i++) {
         struct row row = {.rank = RANK_USUAL,
                           .shape = i < shapes.count ? shapes.list[i] : GEN_MIXED};
@@ -230,14 +233,13 @@ static struct recipe large_alone(const struct lister *lister, unsigned field) {
     bool is_size = field_set_has(space->sizes, field) && !space_counts_nothing(space);
     struct recipe recipe =
         about_field(lister, field, is_size ? "other sizes small" : "other numbers small");
-    field_set others =
-        is_size ? space->sizes : space->values | (space_counts_nothing(space) ? space->sizes : 0);
+    field_set others = is_size ? space->sizes : space_numbers(space);
     for (unsigned f = 0; f < space_format(space)->field_count; f++) {
         const struct bounds range = space->ranges[f];
         if (f == field)
             recipe.wishes[f] = (struct bounds){range.high, range.high};
         else if (field_set_has(others, f))
-            recipe.wishes[f] = bounds_near_zero(range, is_size ? SMALL_SIZES : FEW_ABOVE_LEAST);
+            recipe.wishes[f] = bounds_near_zero(range, is_size ? SMALL_SIZES : NEXT_TO_ZERO);
     }
     return recipe;
 }
@@ -292,6 +294,38 @@ struct recipe recipe_for_end(const struct space *space, uint64_t seed, unsigned 
     return recipe;
 }
 
+/* ---- Special numbers ---- */
+
+/* A case of a few numbers gets every kind, and each of its numbers is the next of that kind. Lists
+ * get the two kinds that make factoring slow. */
+static bool add_special_numbers(const struct lister *lister, spg_error *error) {
+    enum { FEW_NUMBERS = 3, LEAST_WIDE = 1000 };
+    const struct space *space = lister->space;
+    field_set wide = 0;
+    for (unsigned f = 0; f < space_format(space)->field_count; f++)
+        if (field_set_has(space_counts_nothing(space) ? space_numbers(space)
+                                                      : space->values & space->analysis->values, f) &&
+            space->ranges[f].high >= LEAST_WIDE)
+            wide |= field_bit(f);
+    if (wide == 0 || __builtin_popcountll(wide) > FEW_NUMBERS || aim_of(space->problem) != NULL)
+        return true;
+    unsigned kinds = space_counts_nothing(space) ? SPECIAL_NUMBERS : NUMBER_WITH_MOST_DIVISORS + 1;
+    for (enum special_number kind = 0; kind < kinds; kind++) {
+        const struct row row = {special_number_name(kind), RANK_USUAL, .cases = CASES_FULL};
+        struct recipe recipe = from_row(lister, &row);
+        int64_t number = INT64_MAX;
+        for (field_set rest = wide; rest != 0;) {
+            unsigned f = 63 - (unsigned)__builtin_clzll(rest);
+            rest &= ~field_bit(f);
+            number = special_number(kind, MIN(space->ranges[f].high, number - 1));
+            recipe.wishes[f] = (struct bounds){number, number};
+        }
+        if (!add(lister, &recipe, error))
+            return false;
+    }
+    return true;
+}
+
 /* ---- What the game knows ---- */
 
 static struct recipe special_recipe(const struct lister *lister, const struct special_case *special,
@@ -337,5 +371,5 @@ bool recipes_list(const struct space *space, uint64_t seed, struct buffer *recip
         if (!add_row(&lister, &ROWS[i], error))
             return false;
     return add_shapes_and_patterns(&lister, error) && add_fields(&lister, error) &&
-           add_special_cases(&lister, error);
+add_special_numbers(&lister, error) && add_special_cases(&lister, error);
 }

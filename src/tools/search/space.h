@@ -57,6 +57,11 @@ static inline bool space_counts_nothing(const struct space *space) {
     return space->analysis->summary.counts_nothing;
 }
 
+/* The fields whose magnitude does not make a case longer. */
+static inline field_set space_numbers(const struct space *space) {
+    return space->values | (space_counts_nothing(space) ? space->sizes : 0);
+}
+
 /* The part of a range that is at most `reach` from its value nearest to 0. */
 struct bounds bounds_near_zero(struct bounds range, uint64_t reach);
 
