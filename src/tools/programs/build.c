@@ -243,13 +243,16 @@ static bool run_tool(struct build *build, const char *arguments, const char *mor
 /* ---- Building what is kept ---- */
 
 static const char *more_arguments(const struct build *build) {
-    return build->program->is_plugin ? build->language->as_plugin
-           : build->program->tracer != NULL ? build->language->as_traced : "";
+    return build->program->is_plugin        ? build->language->as_plugin
+           : build->program->tracer != NULL ? build->language->as_traced
+                                            : "";
 }
 
 /* What those arguments find as sprague.h; or "". */
 static const char *header_of(const struct program *program) {
-    return program->is_plugin ? EMBEDDED_HEADER->text : program->tracer != NULL ? program->tracer : "";
+    return program->is_plugin        ? EMBEDDED_HEADER->text
+           : program->tracer != NULL ? program->tracer
+                                     : "";
 }
 
 /* It leaves out where the sources are, so that a copy of them is not built again. */
@@ -282,8 +285,7 @@ static bool write_header(const struct build *build, spg_error *error) {
         return true;
     char *path = path_join(build->entry.folder, "sprague.h", error);
     struct outfile *file = path != NULL ? outfile_create(path, NULL, error) : NULL;
-    bool ok = file != NULL &&
-              sink_write(outfile_sink(file), text, strlen(text), error) &&
+    bool ok = file != NULL && sink_write(outfile_sink(file), text, strlen(text), error) &&
               outfile_commit(file, error);
     outfile_close(file);
     free(path);

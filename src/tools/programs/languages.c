@@ -9,7 +9,7 @@
 /* The user's flags follow ours, and so overrule them. */
 #define C_FAMILY(standard, flags)                                                                  \
     .version = "--version", .as_plugin = "-shared -fPIC -I{out}", .run = "{out}/program",          \
-    .as_traced = "-fsanitize-coverage=trace-pc -include {out}/sprague.h", \
+    .as_traced = "-fsanitize-coverage=trace-pc -include {out}/sprague.h",                          \
     .build = "-O2 -std=" standard " -DONLINE_JUDGE -fmacro-prefix-map={folder}/= $CPPFLAGS " flags \
              " -MD -MF /proc/self/fd/1 -o {out}/program {sources} $LDFLAGS $LDLIBS -lm"
 

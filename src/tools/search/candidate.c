@@ -114,8 +114,9 @@ static uint8_t variety_of(struct steps steps) {
     uint64_t changes = steps.rises + steps.falls;
     int often = (changes > 2) + (changes > 2 && changes > steps.all / 16) +
                 (changes > 2 && changes > steps.all / 3) + (changes == steps.all);
-    return steps.all < FEW_STEPS ? 0
-                                 : (uint8_t)(1 + DIRECTIONS * often + 2 * (steps.rises > 0) + (steps.falls > 0));
+    return steps.all < FEW_STEPS
+               ? 0
+               : (uint8_t)(1 + DIRECTIONS * often + 2 * (steps.rises > 0) + (steps.falls > 0));
 }
 
 void candidate_measure_variety(struct candidate *candidate, const struct format *format,
@@ -225,7 +226,8 @@ size_t candidate_features(const struct space *space, const struct candidate *can
             4 * edge->place + 2 * edge->goes_up + edge->is_exact);
     }
     if (candidate->was_changed && !is_number)
-        add(&list, 8, 'c', candidate->change, 2U * (scale > SCALE_SMALL) + candidate->was_of_other_class);
+        add(&list, 8, 'c', candidate->change,
+            2U * (scale > SCALE_SMALL) + candidate->was_of_other_class);
     if (candidate->response != 0)
         add(&list, is_number ? 12 : 32, 'r', candidate->response, 0);
     if (candidate->response != 0 && candidate_is_general(space, candidate))

@@ -59,7 +59,7 @@ struct candidate {
     uint64_t response; /* how the answer moves with each single number; 0 if that is not known */
     /* How many of those numbers decide: a step changes a word, or the answer's slope. */
     unsigned deciding;
-    double seconds;    /* that the solution took, if one was run */
+    double seconds; /* that the solution took, if one was run */
 };
 
 /* Replaces *copy, and reuses its memory. */

@@ -14,9 +14,9 @@ enum change_kind {
 
     /* On the slots of all fields. */
     CHANGE_SIMPLEST,
-    CHANGE_RANKS, /* closes the gaps between all numbers, from both sides towards 0 */
-    CHANGE_HALVE, /* all numbers */
-    CHANGE_MOVE,  /* slot `begin` to `value`, and its `company` by as much */
+    CHANGE_RANKS,   /* closes the gaps between all numbers, from both sides towards 0 */
+    CHANGE_HALVE,   /* all numbers */
+    CHANGE_MOVE,    /* slot `begin` to `value`, and its `company` by as much */
     CHANGE_ENLARGE, /* each field gets the values of `smaller`, in turn or each several times */
 
     /* On the slots of `field`, within `bounds`. A letter counts as its place in `alphabet`. */

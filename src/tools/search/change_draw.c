@@ -39,7 +39,8 @@ static struct bounds bounds_in_case(const struct subject *subject, unsigned fiel
     return interval_bounds(interval_prefer(ranges[field], interval_of_bounds(range)));
 }
 
-/* An end of the bounds, a number that the case has, a special number, or any; or one next to that. */
+/* An end of the bounds, a number that the case has, a special number, or any; or one next to that.
+ */
 static int64_t draw_value(const struct subject *subject, const struct change *change,
                           struct random *random) {
     const struct interval range = interval_of_bounds(change->bounds);
@@ -80,8 +81,9 @@ static void draw_for_field(const struct subject *subject, size_t slots, struct b
     draw_run(change, slots, slots, random);
     change->kind = draw_kind(subject, change->field, change->end - change->begin, random);
     change->value = draw_value(subject, change, random);
-    if (change->kind == CHANGE_COPY && (change->from == change->field ||
-                                        fields[change->from].is_word != fields[change->field].is_word))
+    if (change->kind == CHANGE_COPY &&
+        (change->from == change->field ||
+         fields[change->from].is_word != fields[change->field].is_word))
         change->kind = CHANGE_RUNS;
 
     const struct interval whole = interval_of_bounds(change->bounds);

@@ -113,7 +113,8 @@ static bool consider(struct input_search *search, struct candidate *candidate, s
     candidate->answer_class = class_of(search, candidate->answer.kinds);
     size_t count = candidate_features(search->whole, candidate, features);
     struct candidate **highest = &search->highest[candidate->scale];
-    bool is_highest = candidate->answer.highest > (*highest != NULL ? (*highest)->answer.highest : 0);
+    bool is_highest =
+        candidate->answer.highest > (*highest != NULL ? (*highest)->answer.highest : 0);
     unsigned novelty = is_highest ? 8 : 0;
     for (size_t i = 0; i < count; i++) {
         features[i].key += length < LONG_INPUT ? 2 * (candidate->family % FAMILIES_KEPT) : 0;
@@ -362,7 +363,9 @@ static void open_accounts(const struct input_search *search, struct account *acc
     const struct file_list lines = search->generators->lines;
     accounts[SOURCE_SMALL].share = goal->climbs ? 0 : 10;
     accounts[SOURCE_MIDDLE].share = goal->climbs ? 0 : 8;
-    accounts[SOURCE_LARGE].share = goal->solution != NULL && goal->deadline == 0 ? 3 : goal->solution == NULL ? 12 : 7;
+    accounts[SOURCE_LARGE].share = goal->solution != NULL && goal->deadline == 0 ? 3
+                                   : goal->solution == NULL                      ? 12
+                                                                                 : 7;
     accounts[SOURCE_GIVEN].share = goal->recipe_count > 0 ? 12 : 0;
     accounts[SOURCE_LISTED].share = goal->solution != NULL && !goal->climbs ? 8 : 0;
     for (unsigned i = 0; i < lines.count; i++)

@@ -104,7 +104,7 @@ struct input_search {
     uint64_t class_kinds[ANSWER_CLASSES];
     unsigned class_count;
     struct buffer members[SCALES][ANSWER_CLASSES]; /* struct candidate * */
-    struct candidate *highest[SCALES]; /* those with the greatest answer */
+    struct candidate *highest[SCALES];             /* those with the greatest answer */
     struct candidate favourites[SLOWEST_KEPT];     /* the slowest, or the latest that failed */
 };
 

@@ -260,7 +260,8 @@ static bool probe(struct work *work, struct candidate *candidate, spg_error *err
         for (int side = 0; side < 2; side++) {
             if (!find_rise(work, candidate, i, 2 * side - 1, &rises[side], error))
                 return false;
-            candidate->response = 4 * candidate->response + (rises[side] > 0) + 2U * (rises[side] < 0);
+            candidate->response =
+                4 * candidate->response + (rises[side] > 0) + 2U * (rises[side] < 0);
         }
         double bend = rises[0] + rises[1];
         if (isnan(bend) && answer_is_number(&candidate->answer)) {
@@ -367,11 +368,12 @@ static bool apply(struct work *work, struct change change, struct candidate *can
 }
 
 /* `from` may be the candidate's own input. */
-static bool change_at_random(struct work *work, const struct case_list *from,
-                             bool makes_pattern, struct candidate *candidate, spg_error *error) {
+static bool change_at_random(struct work *work, const struct case_list *from, bool makes_pattern,
+                             struct candidate *candidate, spg_error *error) {
     struct subject *subject = &work->memory->subject;
     return subject_choose(subject, from, random_up_to(work->random, from->count - 1), error) &&
-           apply(work, change_draw(subject, work->space->ranges, makes_pattern, work->random), candidate, error);
+           apply(work, change_draw(subject, work->space->ranges, makes_pattern, work->random),
+                 candidate, error);
 }
 
 static bool make(struct work *work, const struct space *space, struct candidate *candidate,
@@ -391,9 +393,10 @@ static bool enlarge(struct work *work, enum scale scale, const struct candidate 
     const struct change change = {CHANGE_ENLARGE, .smaller = &memory->smaller,
                                   .seed = random_next(work->random)};
     return make(work, work->space, child, 0, error) &&
-           (child->input.count == 0 || (subject_choose(&memory->smaller, &parent->input, 0, error) &&
-                                        subject_choose(&memory->subject, &child->input, 0, error) &&
-                                        apply(work, change, child, error)));
+           (child->input.count == 0 ||
+            (subject_choose(&memory->smaller, &parent->input, 0, error) &&
+             subject_choose(&memory->subject, &child->input, 0, error) &&
+             apply(work, change, child, error)));
 }
 
 /* Makes the job's first candidate from a new recipe, or from its parent's recipe or input. */
@@ -417,8 +420,9 @@ static bool draw(struct work *work, enum scale scale, const struct candidate *pa
         (is_smaller ? recipe_resize : recipe_vary)(work->space, scale, &child->recipe, random);
         more_changes = 0;
     }
-    bool ok = parent == NULL || varies ? make(work, work->space, child, 0, error)
-                                       : change_at_random(work, &parent->input, false, child, error);
+    bool ok = parent == NULL || varies
+                  ? make(work, work->space, child, 0, error)
+                  : change_at_random(work, &parent->input, false, child, error);
     if (ok && parent == NULL && child->input.count > 0 && !space_counts_nothing(work->space) &&
         random_one_in(random, 3))
         ok = change_at_random(work, &child->input, true, child, error);

@@ -118,9 +118,9 @@ static void draw_values(const struct space *space, enum scale scale, struct reci
         if (has_own_patterns)
             recipe->patterns[f] = draw_pattern(random);
         if (field_set_has(space_numbers(space), f))
-            recipe->wishes[f] = is_shared ? bounds_near_zero(space->ranges[f], reach)
-: is_sparse ? sparse_magnitude(space->ranges[f], random)
- : own_magnitude(space->ranges[f], random);
+            recipe->wishes[f] = is_shared   ? bounds_near_zero(space->ranges[f], reach)
+                                : is_sparse ? sparse_magnitude(space->ranges[f], random)
+                                            : own_magnitude(space->ranges[f], random);
     }
 }
 
@@ -155,7 +155,8 @@ struct recipe recipe_draw(const struct space *space, enum scale scale, bool has_
 void recipe_enlarge(const struct space *space, enum scale scale, const struct field_ranges *extent,
                     struct recipe *recipe, struct random *random) {
     const struct format *format = space_format(space);
-    int64_t factor = scale == SCALE_LARGE ? INT64_MAX : 1 + (int64_t)draw_reach(random, MIDDLE_FACTOR);
+    int64_t factor =
+        scale == SCALE_LARGE ? INT64_MAX : 1 + (int64_t)draw_reach(random, MIDDLE_FACTOR);
     recipe_resize(space, scale, recipe, random);
     for (unsigned f = 0; f < format->field_count; f++) {
         int64_t size = extent->fields[f].high;

@@ -12,7 +12,7 @@ enum {
     USUAL_LENGTH = 200000,
     FULL_LENGTH = 2000000,
     FEW_ABOVE_LEAST = 4, /* what "tiny" means for n */
- NEXT_TO_ZERO = 2 /* the other numbers, beside one that is large */
+    NEXT_TO_ZERO = 2     /* the other numbers, beside one that is large */
 };
 
 enum row_n { N_LARGEST, N_LEAST, N_TINY, N_SMALL, N_ANY, N_8_BITS, N_16_BITS };
@@ -197,7 +197,8 @@ static bool add_row(const struct lister *lister, const struct row *row, spg_erro
 static bool add_shapes_and_patterns(const struct lister *lister, spg_error *error) {
     const struct gen_shapes shapes = gen_problem_shapes(lister->space->problem);
     bool has_lists = !space_counts_nothing(lister->space) || lister->space->most_cases > 1;
-    int pattern = (lister->has & HAS_VALUES) != 0 && has_lists ? GEN_PATTERN_TINY : GEN_PATTERN_LOWEST;
+    int pattern =
+        (lister->has & HAS_VALUES) != 0 && has_lists ? GEN_PATTERN_TINY : GEN_PATTERN_LOWEST;
     for (uint32_t i = 0; i < shapes.count || pattern < GEN_PATTERN_LOWEST; i++) {
         struct row row = {.rank = RANK_USUAL,
                           .shape = i < shapes.count ? shapes.list[i] : GEN_MIXED};
@@ -304,7 +305,8 @@ static bool add_special_numbers(const struct lister *lister, spg_error *error) {
     field_set wide = 0;
     for (unsigned f = 0; f < space_format(space)->field_count; f++)
         if (field_set_has(space_counts_nothing(space) ? space_numbers(space)
-                                                      : space->values & space->analysis->values, f) &&
+                                                      : space->values & space->analysis->values,
+                          f) &&
             space->ranges[f].high >= LEAST_WIDE)
             wide |= field_bit(f);
     if (wide == 0 || __builtin_popcountll(wide) > FEW_NUMBERS || aim_of(space->problem) != NULL)
@@ -371,5 +373,5 @@ bool recipes_list(const struct space *space, uint64_t seed, struct buffer *recip
         if (!add_row(&lister, &ROWS[i], error))
             return false;
     return add_shapes_and_patterns(&lister, error) && add_fields(&lister, error) &&
-add_special_numbers(&lister, error) && add_special_cases(&lister, error);
+           add_special_numbers(&lister, error) && add_special_cases(&lister, error);
 }

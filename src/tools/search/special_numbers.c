@@ -94,8 +94,12 @@ int64_t special_number(enum special_number kind, int64_t most) {
 }
 
 const char *special_number_name(enum special_number kind) {
-    static const char *const NAMES[SPECIAL_NUMBERS] = {
-        "primes", "numbers with the most divisors", "squares of primes", "products of two primes",
-        "cubes",  "Fibonacci numbers",              "numbers of nines"};
+    static const char *const NAMES[SPECIAL_NUMBERS] = {"primes",
+                                                       "numbers with the most divisors",
+                                                       "squares of primes",
+                                                       "products of two primes",
+                                                       "cubes",
+                                                       "Fibonacci numbers",
+                                                       "numbers of nines"};
     return NAMES[kind];
 }

@@ -25,10 +25,10 @@ struct making {
     const struct phrase *abouts;
     size_t tests;
     struct field_ranges seen;
-    uint8_t covered[COUNTERS]; /* how many tests have a feature, by its key */
+    uint8_t covered[COUNTERS];         /* how many tests have a feature, by its key */
     const struct candidate *costliest; /* for the model, as far as that is known */
-    bool has_gaps;             /* no case was found for some kind of test */
-    struct phrase refused;     /* the kinds of test that the validator left none of */
+    bool has_gaps;                     /* no case was found for some kind of test */
+    struct phrase refused;             /* the kinds of test that the validator left none of */
 };
 
 static uint8_t *counter_of(struct making *making, uint64_t key) {
@@ -189,9 +189,11 @@ static double highest_answer(const struct input_search *search) {
 }
 
 /* Where cases have a size, each scale has its own. */
-static bool has_highest_answer(const struct input_search *search, const struct candidate *candidate) {
+static bool has_highest_answer(const struct input_search *search,
+                               const struct candidate *candidate) {
     return candidate == search->highest[candidate->scale] &&
-           (!space_counts_nothing(search->whole) || candidate->answer.highest >= highest_answer(search));
+           (!space_counts_nothing(search->whole) ||
+            candidate->answer.highest >= highest_answer(search));
 }
 
 /* Where answers are numbers, mistakes in the method show on cases that are special in no way, and
@@ -210,8 +212,9 @@ static unsigned hardness_of(const struct input_search *search, const struct cand
 /* What comes before an input's features, in one turn of choosing. */
 enum { WANTS_HARD = 1, WANTS_NO_EDGE = 2, WANTS_RARE_BRANCH = 4 };
 
-static const unsigned TURNS[] = {WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH,
-    WANTS_NO_EDGE, WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH, 0};
+static const unsigned TURNS[] = {
+    WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH, WANTS_NO_EDGE,
+    WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH, 0};
 
 /* A feature or a branch is worth less with each test that has it, and an input with each relative.
  * Where a few numbers decide between words, edges are all that there is to test. */
@@ -220,7 +223,8 @@ static uint64_t worth_of(struct making *making, const struct option *option, uns
     const struct candidate *candidate = option->candidate;
     uint64_t worth = 0;
     for (size_t i = 0; i < option->feature_count; i++)
-        worth += ONE * option->features[i].weight / (1U + *counter_of(making, option->features[i].key));
+        worth +=
+            ONE * option->features[i].weight / (1U + *counter_of(making, option->features[i].key));
     worth = 1 + worth / (4 + option->relatives);
     if ((wants & WANTS_HARD) != 0)
         worth += (uint64_t)2 * WANTED * option->hardness;
@@ -246,8 +250,8 @@ static struct option *best_option(struct making *making, struct option *options,
         if (candidate == NULL)
             continue;
         *why = has_highest_answer(search, candidate) ? "; the greatest at such a size"
-               : candidate == making->costliest               ? "; the most work for the model"
-                                                              : "";
+               : candidate == making->costliest      ? "; the most work for the model"
+                                                     : "";
         if (**why != '\0')
             return option;
         uint64_t worth = worth_of(making, option, wants);
@@ -317,8 +321,8 @@ static bool fill_bins(struct making *making, struct option *options, size_t coun
         MIN(bins->wanted * draft->space.max_cases / draft->space.min_cases, MOST_FOUND_CASES);
     struct option *best = NULL;
     const char *why = "";
-    for (size_t turn = 0; turn < cases && (best = best_option(making, options, count, turn, &why)) != NULL;
-         turn++) {
+    for (size_t turn = 0;
+         turn < cases && (best = best_option(making, options, count, turn, &why)) != NULL; turn++) {
         const struct candidate *chosen = best->candidate;
         best->candidate = NULL;
         cover(making, chosen);
@@ -332,7 +336,8 @@ static bool fill_bins(struct making *making, struct option *options, size_t coun
                 return false;
             continue;
         }
-        bins->abouts[bins->count] = phrase("%s%s", candidate_describe(&draft->space, chosen).text, why);
+        bins->abouts[bins->count] =
+            phrase("%s%s", candidate_describe(&draft->space, chosen).text, why);
         if (!candidate_copy(&bins->tests[bins->count++], chosen, error))
             return false;
     }
@@ -375,7 +380,8 @@ static bool add_found(struct making *making, size_t wanted, spg_error *error) {
     bool ok = options != NULL && bins.tests != NULL && bins.abouts != NULL;
     if (!ok)
         error_no_memory(error);
-    ok = ok && list_options(making, options, error) && fill_bins(making, options, kept_count, &bins, error) &&
+    ok = ok && list_options(making, options, error) &&
+         fill_bins(making, options, kept_count, &bins, error) &&
          make_tests(making, NULL, bins.tests, bins.abouts, bins.count, error);
     for (size_t i = 0; i < bins.count; i++)
         case_list_free(&bins.tests[i].input);
@@ -399,8 +405,8 @@ static bool start_from_own_tests(struct draft *draft, spg_error *error) {
     return ok;
 }
 
-/* Where the generator can aim at each winner, or nothing gives answers, there is less to find. There
- * is most in the last subtask of a problem that has only a model. */
+/* Where the generator can aim at each winner, or nothing gives answers, there is less to find.
+ * There is most in the last subtask of a problem that has only a model. */
 static double share_of_effort(const struct draft *draft) {
     if (!jury_has_answers(draft->suite->jury))
         return 1.0 / 48;
