@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "format/write.h"
-#include "games/rules/memo.h"
 #include "gen/all.h"
 #include "gen/case.h"
+#include "gen/key_set.h"
 #include "gen/ranges.h"
 #include "report/text.h"
 
@@ -31,8 +31,8 @@ struct walk {
     struct gen_memory memory;
     struct buffer text;
     struct buffer line;
-    struct memo seen;   /* the hashes of the cases so far */
-    unsigned too_large; /* cases of the present sizes */
+    struct key_set seen; /* the hashes of the cases so far */
+    unsigned too_large;  /* cases of the present sizes */
     bool has_enough;
 };
 
@@ -99,16 +99,10 @@ static bool offer(struct walk *walk, const struct tokens *tokens, spg_error *err
     }
     walk->text.size = 0;
     if (!format_write_case(&walk->problem.format, tokens, true, &walk->text, error) ||
-        !small_case_line(&walk->text, &walk->line, error))
+        !small_case_line(&walk->text, &walk->line, error) ||
+        !key_set_reserve(&walk->seen, 1, error))
         return false;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < walk->line.size; i++)
-        hash = hash_mix(hash ^ (uint8_t)walk->line.data[i]);
-    hash >>= 64 - MEMO_SHORT_KEY_BITS;
-    const size_t earlier = walk->seen.count;
-    if (!memo_add(&walk->seen, (struct key){&hash, 1}, 0, error))
-        return false;
-    if (walk->seen.count == earlier)
+    if (!key_set_add(&walk->seen, key_of_bytes(0, walk->line.data, walk->line.size)))
         return true;
     const enum visit_result result =
         walk->cases->visit(walk->cases->context, tokens, walk->line.data, error);
@@ -190,9 +184,8 @@ bool small_cases_visit(struct small_cases *cases, struct worker *worker, spg_err
     struct walk walk = {.cases = cases, .worker = worker, .problem = *cases->problem};
     cases->is_complete = false;
     cases->obstacle.status = SPG_OK;
-    const bool fine =
-        memo_init(&walk.seen, UINT64_MAX, MEMO_FOR_ONE_THREAD, error) && visit_all(&walk, error);
-    memo_free(&walk.seen);
+    const bool fine = visit_all(&walk, error);
+    key_set_free(&walk.seen);
     gen_memory_free(&walk.memory);
     buffer_free(&walk.text);
     buffer_free(&walk.line);

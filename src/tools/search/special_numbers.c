@@ -50,6 +50,7 @@ struct divisible {
 
 /* Tries the multiples by the primes from `first` on. The best has no exponent above the one before.
  */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes one deeper for each of PRIMES */
 static struct divisible most_divisible(struct divisible start, size_t first, int most_exponent,
                                        int64_t most) {
     struct divisible best = start;
