@@ -1,10 +1,8 @@
 #include "engine/queue.h"
 
 #include <assert.h>
-#include <sched.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/counter.h"
 
 /* While one thread evaluates a long case, the others must be able to run many chunks ahead. Slots
@@ -19,21 +17,29 @@ struct slot {
     struct slot *next_spare;
 };
 
+/* A thread that waits for a unit while another is taking. */
+struct waiter {
+    struct unit *unit;
+    struct slot *slot; /* once it has been given that unit */
+    bool is_listed;
+    pthread_cond_t woken;
+    struct waiter *next;
+};
+
 struct queue {
     const struct queue_job *job;
     size_t slot_count;
     size_t most_waiting_text;
     pthread_mutex_t take_lock; /* held while a unit is taken, which may mean waiting for input */
-    double take_seconds;       /* under that lock: how long the latest took */
-    _Atomic double take_due;   /* when this one should be done, if it takes as long */
-    atomic_bool has_awake_waiter;
-    struct counter retired; /* units written or dropped */
+    struct counter retired;    /* units written or dropped */
 
     pthread_mutex_t lock;
     /* Under `lock`: */
     uint64_t taken;
     bool exhausted; /* no more units are to be taken */
     unsigned pauses;
+    bool has_taker; /* these two serve a job with `hand_over` */
+    struct waiter *waiters;
     bool writing; /* some thread is retiring units */
     size_t waiting_text;
     struct slot *spare;
@@ -74,40 +80,10 @@ static struct slot *reserve(struct queue *queue, struct unit *unit) {
     return slot;
 }
 
-static bool lock_within(pthread_mutex_t *lock, double seconds) {
-    struct timespec at;
-    (void)clock_gettime(CLOCK_REALTIME, &at);
-    long nanoseconds = at.tv_nsec + (long)(seconds * 1e9);
-    at = (struct timespec){at.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    return pthread_mutex_timedlock(lock, &at) == 0;
-}
-
-/* Where taking a unit is the slow step, as when it inflates a chunk, nothing moves while the next
- * thread wakes up. So one thread wakes just before that step should end, and waits awake for a
- * moment. To stay awake throughout would be no faster, and would burn a core. */
-static void lock_for_taking(struct queue *queue) {
-    const double head_start = 100e-6;
-    const double longest_awake = 300e-6;
-    bool locked = pthread_mutex_trylock(&queue->take_lock) == 0;
-    if (!locked && !atomic_exchange(&queue->has_awake_waiter, true)) {
-        double sleep = queue->take_due - head_start - clock_seconds();
-        locked = sleep > 0 && lock_within(&queue->take_lock, MIN(sleep, 1));
-        for (double end = clock_seconds() + longest_awake; !locked && clock_seconds() < end;) {
-            sched_yield();
-            locked = pthread_mutex_trylock(&queue->take_lock) == 0;
-        }
-        queue->has_awake_waiter = false;
-    }
-    if (!locked)
-        pthread_mutex_lock(&queue->take_lock);
-}
-
 /* Returns NULL if there is nothing to take just now. The thread then leaves, to be invited back. */
 static struct slot *take(struct queue *queue, struct unit *unit, struct task *task) {
     const struct queue_job *job = queue->job;
-    lock_for_taking(queue);
-    double started = clock_seconds();
-    queue->take_due = started + queue->take_seconds;
+    pthread_mutex_lock(&queue->take_lock);
     pthread_mutex_lock(&queue->lock);
     struct slot *slot = reserve(queue, unit);
     pthread_mutex_unlock(&queue->lock);
@@ -118,10 +94,60 @@ static struct slot *take(struct queue *queue, struct unit *unit, struct task *ta
         queue->exhausted = true;
         pthread_mutex_unlock(&queue->lock);
     }
-    queue->take_seconds = clock_seconds() - started;
     pthread_mutex_unlock(&queue->take_lock);
     if (more)
         pool_invite(task);
+    return slot;
+}
+
+/* Called with the lock held. */
+static void wake_waiter(struct queue *queue, struct slot *slot) {
+    struct waiter *waiter = queue->waiters;
+    queue->waiters = waiter->next;
+    waiter->slot = slot;
+    waiter->is_listed = false;
+    pthread_cond_signal(&waiter->woken);
+}
+
+/* Likewise. Returns NULL once no thread is taking any more. */
+static struct slot *await_unit(struct queue *queue, struct unit *unit) {
+    struct waiter self = {unit, .woken = PTHREAD_COND_INITIALIZER};
+    while (queue->has_taker && self.slot == NULL) {
+        self.is_listed = true;
+        self.next = queue->waiters;
+        queue->waiters = &self;
+        while (self.is_listed)
+            pthread_cond_wait(&self.woken, &queue->lock);
+    }
+    pthread_cond_destroy(&self.woken);
+    return self.slot;
+}
+
+/* Like take, for a job with `hand_over`. */
+static struct slot *take_or_await(struct queue *queue, struct unit *unit, struct task *task) {
+    struct worker *const worker = unit->worker;
+    pthread_mutex_lock(&queue->lock);
+    struct slot *slot = await_unit(queue, unit);
+    if (slot != NULL) {
+        pthread_mutex_unlock(&queue->lock);
+        return slot;
+    }
+    for (queue->has_taker = true;; wake_waiter(queue, slot)) {
+        pthread_mutex_unlock(&queue->lock);
+        slot = take(queue, unit, task);
+        pthread_mutex_lock(&queue->lock);
+        if (slot == NULL || queue->waiters == NULL)
+            break;
+        struct unit *theirs = queue->waiters->unit;
+        queue->job->hand_over(queue->job->context, worker, theirs->worker);
+        unit->worker = theirs->worker;
+        *theirs = *unit;
+        *unit = (struct unit){.worker = worker, .queue = queue};
+    }
+    queue->has_taker = false;
+    while (queue->waiters != NULL) /* there was nothing to take, but by now there may be */
+        wake_waiter(queue, NULL);
+    pthread_mutex_unlock(&queue->lock);
     return slot;
 }
 
@@ -186,7 +212,8 @@ static void serve(void *context, struct worker *worker, struct task *task) {
     struct queue *queue = context;
     for (;;) {
         struct unit unit = {.worker = worker, .queue = queue};
-        struct slot *slot = take(queue, &unit, task);
+        struct slot *slot =
+            (queue->job->hand_over != NULL ? take_or_await : take)(queue, &unit, task);
         if (slot == NULL)
             return;
         work_on(queue, &unit, slot, task);

@@ -20,10 +20,15 @@ struct unit {
 };
 
 struct queue_job {
-    /* Either `count` units, or as many as `take` finds. It is called by one thread at a time, the
-     * one that will work on the unit, and returns false if this unit is the last. */
+    /* Either `count` units, or as many as `take` finds. It is called by one thread at a time,
+     * which then works on the unit, and returns false if this unit is the last. */
     uint64_t count;
     bool (*take)(void *context, struct unit *unit);
+
+    /* Optional, for a `take` that is the slow step, as a decoder is. A thread then goes on taking,
+     * with the decoder's data in its cache, for as long as others wait for its units. This moves
+     * what `take` has left with the one thread to the other. */
+    void (*hand_over)(void *context, struct worker *from, struct worker *to);
 
     /* Called in parallel. If it fails, its text is still written, but no later unit's is. */
     bool (*work)(void *context, struct unit *unit, spg_error *error);

@@ -27,6 +27,16 @@ static bool take_chunk(void *context, struct unit *unit) {
     return !scratch->chunk.last;
 }
 
+static void hand_over_chunk(void *context, struct worker *from, struct worker *to) {
+    (void)context;
+    struct scratch *giver = scratch_of(from);
+    struct scratch *receiver = scratch_of(to);
+    const struct region spare = receiver->text;
+    receiver->chunk = giver->chunk;
+    receiver->text = giver->text;
+    giver->text = spare;
+}
+
 /* The first look at a page of a mapping is slow, and finding a cut is for one thread at a time. So
  * each thread looks beforehand where a later chunk will end. */
 static void look_at_later_cut(const struct shared_input *input, struct worker *worker) {
@@ -179,6 +189,7 @@ static void add_hints(const struct hints *hints, spg_layout layout, spg_error *e
 
 static bool run_chunks(struct worker *worker, struct shared_input *input, spg_error *error) {
     struct queue_job job = {.take = take_chunk,
+                            .hand_over = input->chunker.stream->ended ? NULL : hand_over_chunk,
                             .work = work_on_chunk,
                             .prepare = decode_ahead,
                             .deliver = input->run->deliver != NULL ? deliver_text : NULL,

@@ -55,7 +55,7 @@ static la_ssize_t read_decoded(struct archive *archive, void *context, const voi
 /* libarchive ignores the checksum of gzip, and decodes xz on one thread, so it is left only bzip2.
  */
 static bool start_decoding(struct cursor *cursor, spg_error *error) {
-    struct stream *stored = infile_open(cursor->source->path, false, error);
+    struct stream *stored = infile_open(cursor->source->path, true, error);
     if (stored == NULL)
         return false;
     cursor->stored_size = stream_progress(stored).total;
