@@ -118,10 +118,11 @@ Test(sets_real, a_large_file_is_compressed_alike_on_any_number_of_threads) {
         "No errors detected in compressed data of 3.zip.\n");
 }
 
-/* A shell learns how many bytes its children have read. */
+/* A shell learns how many bytes its children have read. That takes in no mapped file, and of the
+ * compressed tars only one in bzip2 is not mapped. */
 Test(sets_real, a_compressed_tar_is_read_once) {
     expect_output(SETS "won 2.in; lost 1.in; put Luna 1.ans; head -c 2M /dev/urandom >picture\n"
-                       "tar --zstd -cf a picture 2.in 1.in 1.ans\n"
+                       "tar --bzip2 -cf a picture 2.in 1.in 1.ans\n"
                        "(sprague answer parity a -qo out\n"
                        " read -r _ bytes </proc/self/io; echo $((bytes >> 20))); show out",
                   "2\n1.ans:Luna\n2.ans:Hifuu\n");
