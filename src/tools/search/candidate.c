@@ -196,6 +196,11 @@ bool candidate_is_general(const struct space *space, const struct candidate *can
     return true;
 }
 
+bool candidate_is_linear(const struct candidate *candidate) {
+    return candidate->response != 0 && candidate->deciding == 0 &&
+           answer_is_number(&candidate->answer);
+}
+
 bool answer_is_number(const struct answer_summary *answer) {
     return (answer->kinds & (1 << KIND_POSITIVE | 1 << KIND_NEGATIVE)) != 0;
 }
@@ -229,7 +234,11 @@ size_t candidate_features(const struct space *space, const struct candidate *can
         add(&list, 8, 'c', candidate->change,
             2U * (scale > SCALE_SMALL) + candidate->was_of_other_class);
     if (candidate->response != 0)
-        add(&list, is_number ? 12 : 32, 'r', candidate->response, 0);
+        add(&list,
+            candidate_is_linear(candidate) ? 96
+            : is_number                    ? 12
+                                           : 32,
+            'r', candidate->response, 0);
     if (candidate->response != 0 && candidate_is_general(space, candidate))
         add(&list, is_number ? 12 : 64, 'g', candidate->response, 0);
     if (candidate->deciding > 1)

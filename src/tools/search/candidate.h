@@ -79,6 +79,10 @@ bool candidate_has_varied_lists(const struct candidate *candidate);
  * ways to the answer tend to tie, and a solution that overlooks one of them is still right. */
 bool candidate_is_general(const struct space *space, const struct candidate *candidate);
 
+/* Whether its answer is known to move at an even pace with each number. One formula then gives it,
+ * and `response` tells that from the others. */
+bool candidate_is_linear(const struct candidate *candidate);
+
 /* One thing that a set of tests should have, such as a large input with some class of answer. */
 struct feature {
     uint64_t key; /* not 0 */

@@ -198,14 +198,14 @@ static bool has_highest_answer(const struct input_search *search,
 
 /* Where answers are numbers, mistakes in the method show on cases that are special in no way, and
  * whose answer takes some work. Those seldom have a small answer. The hardest also have varied
- * lists, or mostly numbers that decide. */
+ * lists, or one formula that alone gives the answer, or mostly numbers that decide. */
 static unsigned hardness_of(const struct input_search *search, const struct candidate *candidate) {
     const struct answer_summary *answer = &candidate->answer;
     if (!answer_is_number(answer) ||
         (candidate->edge.exists && !answer_is_number(&candidate->edge.other)) ||
         3 * bit_length(answer->highest) < bit_length(highest_answer(search)))
         return 0;
-    return 1U + (candidate_has_varied_lists(candidate) ||
+    return 1U + (candidate_has_varied_lists(candidate) || candidate_is_linear(candidate) ||
                  2 * (size_t)candidate->deciding > case_list_tokens(&candidate->input));
 }
 
