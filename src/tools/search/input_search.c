@@ -363,9 +363,7 @@ static void open_accounts(const struct input_search *search, struct account *acc
     const struct file_list lines = search->generators->lines;
     accounts[SOURCE_SMALL].share = goal->climbs ? 0 : 10;
     accounts[SOURCE_MIDDLE].share = goal->climbs ? 0 : 8;
-    accounts[SOURCE_LARGE].share = goal->solution != NULL && goal->deadline == 0 ? 3
-                                   : goal->solution == NULL                      ? 12
-                                                                                 : 7;
+    accounts[SOURCE_LARGE].share = goal->solution == NULL ? 9 : goal->deadline == 0 ? 3 : 7;
     accounts[SOURCE_GIVEN].share = goal->recipe_count > 0 ? 12 : 0;
     accounts[SOURCE_LISTED].share = goal->solution != NULL && !goal->climbs ? 8 : 0;
     for (unsigned i = 0; i < lines.count; i++)

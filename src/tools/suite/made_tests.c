@@ -210,11 +210,16 @@ static unsigned hardness_of(const struct input_search *search, const struct cand
 }
 
 /* What comes before an input's features, in one turn of choosing. */
-enum { WANTS_HARD = 1, WANTS_NO_EDGE = 2, WANTS_RARE_BRANCH = 4 };
+enum { WANTS_HARD = 1, WANTS_NO_EDGE = 2, WANTS_RARE_BRANCH = 4, WANTS_LARGE = 8 };
 
-static const unsigned TURNS[] = {
-    WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH, WANTS_NO_EDGE,
-    WANTS_HARD, WANTS_HARD | WANTS_NO_EDGE, WANTS_HARD | WANTS_RARE_BRANCH, 0};
+static const unsigned TURNS[] = {WANTS_HARD | WANTS_LARGE,
+                                 WANTS_HARD | WANTS_NO_EDGE,
+                                 WANTS_HARD | WANTS_RARE_BRANCH,
+                                 WANTS_NO_EDGE,
+                                 WANTS_HARD,
+                                 WANTS_HARD | WANTS_NO_EDGE,
+                                 WANTS_HARD | WANTS_RARE_BRANCH,
+                                 0};
 
 /* A feature or a branch is worth less with each test that has it, and an input with each relative.
  * Where a few numbers decide between words, edges are all that there is to test. */
@@ -230,6 +235,8 @@ static uint64_t worth_of(struct making *making, const struct option *option, uns
         worth += (uint64_t)2 * WANTED * option->hardness;
     if ((wants & WANTS_NO_EDGE) != 0 && !candidate->edge.exists &&
         (!space_counts_nothing(&making->draft->space) || answer_is_number(&candidate->answer)))
+        worth += WANTED;
+    if ((wants & WANTS_LARGE) != 0 && candidate->scale == SCALE_LARGE)
         worth += WANTED;
     uint64_t tests = 1U + *counter_of(making, option->branches.rarest);
     uint64_t commonness = option->branches.sharers * tests * tests;
@@ -406,14 +413,17 @@ static bool start_from_own_tests(struct draft *draft, spg_error *error) {
 }
 
 /* Where the generator can aim at each winner, or nothing gives answers, there is less to find.
- * There is most in the last subtask of a problem that has only a model. */
+ * There is most in the last subtask of a problem that has only a model, and the runs on a few
+ * numbers are the quickest. */
 static double share_of_effort(const struct draft *draft) {
     if (!jury_has_answers(draft->suite->jury))
         return 1.0 / 48;
     if (aim_of(&draft->problem) != NULL)
         return 1.0 / 8;
     bool is_last = draft->space.subtask == draft->problem.subtask_count;
-    return draft->search_jury.answers == NULL && is_last ? 2 : 1;
+    if (draft->search_jury.answers != NULL || !is_last)
+        return 1;
+    return space_counts_nothing(&draft->space) ? 2 : 1.5;
 }
 
 static bool search(struct making *making, spg_error *error) {

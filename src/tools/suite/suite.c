@@ -5,7 +5,7 @@
 
 enum {
     USUAL_RUNS = 12000, /* of the model, in the search of one subtask */
-    USUAL_CPU_SECONDS = 60,
+    USUAL_CPU_SECONDS = 40,
     MOST_TESTS = 80 /* of one subtask, apart from those that are needed */
 };
 
