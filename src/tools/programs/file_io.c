@@ -12,7 +12,8 @@
 #include "io/path.h"
 #include "programs/temporary_folder.h"
 
-/* Fewer cost little to make again, and a folder that waits is left behind by SIGKILL. */
+/* Only a folder with this many links is kept for another run. One with fewer costs little to make
+ * again, and SIGKILL would leave a kept one behind. */
 enum { MANY_LINKS = 64 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -23,7 +24,7 @@ static bool file_io_owns(const struct file_io *files, const char *path) {
 }
 
 /* Gives files->folder a link to each entry of `real` whose name is free there. */
-static bool link_entries(struct file_io *files, const char *real, spg_error *error) {
+static bool link_entries(const struct file_io *files, const char *real, spg_error *error) {
     DIR *folder = opendir(real);
     if (folder == NULL) /* one that may not be listed gets no links */
         return errno == EACCES || error_system(error, errno, "%s", real);
@@ -31,12 +32,9 @@ static bool link_entries(struct file_io *files, const char *real, spg_error *err
     for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;) {
         char *target = path_join(real, entry->d_name, error);
         char *link = path_join(files->folder, entry->d_name, error);
-        ok = target != NULL && link != NULL;
-        if (ok && !file_io_owns(files, entry->d_name)) {
-            const bool is_made = symlink(target, link) == 0;
-            files->links += is_made;
-            ok = is_made || errno == EEXIST || error_system(error, errno, "%s", link);
-        }
+        ok = target != NULL && link != NULL &&
+             (file_io_owns(files, entry->d_name) || symlink(target, link) == 0 || errno == EEXIST ||
+              error_system(error, errno, "%s", link));
         free(target);
         free(link);
     }
@@ -64,6 +62,27 @@ static bool repeat_parents(struct file_io *files, char *current, spg_error *erro
     return ok;
 }
 
+/* Removes the plain files of the folder, and adds the name and inode of each link to *links.
+ * Returns how many links there are, or 0 if anything else is left. */
+static size_t keep_only_links(const struct file_io *files, struct checksum *links) {
+    DIR *folder = opendir(files->folder);
+    if (folder == NULL)
+        return 0;
+    size_t count = 0;
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;) {
+        if (entry->d_type == DT_LNK) {
+            checksum_add(links, entry->d_name, strlen(entry->d_name));
+            checksum_add(links, (const char *)&entry->d_ino, sizeof entry->d_ino);
+            count++;
+        } else if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            ok = entry->d_type == DT_REG && unlinkat(dirfd(folder), entry->d_name, 0) == 0;
+        }
+    }
+    closedir(folder);
+    return ok ? count : 0;
+}
+
 static bool make_folder(struct file_io *files, bool with_parents, spg_error *error) {
     char *current = getcwd(NULL, 0);
     if (current == NULL)
@@ -73,7 +92,7 @@ static bool make_folder(struct file_io *files, bool with_parents, spg_error *err
     bool ok = files->folder != NULL && (!with_parents || repeat_parents(files, current, error)) &&
               link_entries(files, current, error);
     free(current);
-    files->is_reusable = ok && !with_parents && files->links >= MANY_LINKS;
+    files->is_reusable = ok && !with_parents && keep_only_links(files, &files->links) >= MANY_LINKS;
     return ok;
 }
 
@@ -86,22 +105,6 @@ static bool take_idle(struct file_io *files) {
     }
     pthread_mutex_unlock(&lock);
     return has_one;
-}
-
-/* Removes all but the links, and tells whether the folder is then as it was made. */
-static bool restore(const struct file_io *files) {
-    DIR *folder = opendir(files->folder);
-    if (folder == NULL)
-        return false;
-    size_t links = 0;
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;)
-        if (entry->d_type == DT_LNK && !file_io_owns(files, entry->d_name))
-            links++;
-        else if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            ok = unlinkat(dirfd(folder), entry->d_name, 0) == 0;
-    closedir(folder);
-    return ok && links == files->links;
 }
 
 static void remove_folder(struct file_io *files) {
@@ -141,7 +144,9 @@ bool file_io_read_output(const struct file_io *files, uint64_t limit, struct sin
 }
 
 void file_io_close(struct file_io *files) {
-    bool is_kept = files->is_reusable && restore(files);
+    struct checksum links = {0};
+    bool is_kept = files->is_reusable && keep_only_links(files, &links) > 0 &&
+                   links.size == files->links.size && links.crc == files->links.crc;
     if (is_kept) {
         spg_error ignored;
         pthread_mutex_lock(&lock);

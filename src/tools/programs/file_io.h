@@ -1,9 +1,10 @@
 /* --file-io NAME: a folder of its own for one run of a solver that reads NAME.in and writes
  * NAME.out. It has a symbolic link to each other entry of the current folder, so that the command
- * finds its files under the same names. Where those are many, a later run takes the folder
- * over once all but the links are removed. */
+ * finds its files under the same names. Where those are many, a later run gets the same
+ * folder, if removing the solver's files leaves it as it was made. */
 #pragma once
 
+#include "io/checksum.h"
 #include "io/spool.h"
 
 enum { FILE_IO_NAME_SIZE = 256 };
@@ -13,7 +14,7 @@ struct file_io {
     char output[FILE_IO_NAME_SIZE];
     char *root;   /* the temporary folder */
     char *folder; /* where the solver runs: `root`, or a folder below it */
-    size_t links; /* how many were made */
+    struct checksum links; /* of the links as they were made */
     bool is_reusable;
 };
 
