@@ -315,7 +315,8 @@ static bool is_fixed_for(const struct parser *parser, const struct term *other,
 static const struct term *each_value_of(const struct parser *parser, const struct term *term,
                                         enum fold fold, const struct term *other) {
     return term->operation == OPERATION_AGGREGATE && term->index == fold &&
-                   is_plain(parser, term->left) && is_plain(parser, other) &&
+                   (is_plain(parser, term->left) || term->left->operation == OPERATION_DEGREE) &&
+                   is_plain(parser, other) &&
                    is_fixed_for(parser, other, term->left)
                ? term->left
                : NULL;
