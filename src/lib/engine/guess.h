@@ -31,8 +31,8 @@ struct guess {
     size_t stride;                     /* plus a multiple of this */
     uint32_t *starts;                  /* room for a number for each token */
 
-    /* Hops over cases with equal halves could keep to the middles of cases for ever. So they are
-     * over halves, and a case is then two of them. */
+    /* In a format such as `n; a[n]; m; b[m]`, hops that start at an m would never meet the start of
+     * a case. So there each hop passes half a case. */
     struct case_length hop;
     size_t hops_per_case;
 

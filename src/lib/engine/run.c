@@ -37,9 +37,9 @@ static void hand_over_chunk(void *context, struct worker *from, struct worker *t
     giver->text = spare;
 }
 
-/* The first look at a page of a mapping is slow, and finding a cut is for one thread at a time. So
- * each thread looks beforehand where a later chunk will end. */
-static void look_at_later_cut(const struct shared_input *input, struct worker *worker) {
+/* Only one thread at a time cuts a chunk from a mapped file, so a page fault there holds up all the
+ * others. Each thread therefore reads a byte near the end of a later chunk beforehand. */
+static void prefault_later_cut(const struct shared_input *input, struct worker *worker) {
     const struct chunk *chunk = &scratch_of(worker)->chunk;
     const size_t ahead = chunk->size + engine_threads(worker) * input->chunker.size;
     if (input->end != NULL && !chunk->last && ahead < (size_t)(input->end - chunk->text))
@@ -47,7 +47,7 @@ static void look_at_later_cut(const struct shared_input *input, struct worker *w
 }
 
 static bool work_on_chunk(void *context, struct unit *unit, spg_error *error) {
-    look_at_later_cut(context, unit->worker);
+    prefault_later_cut(context, unit->worker);
     bool fine = chunk_work(context, unit, error);
     if (fine && scratch_of(unit->worker)->chunk.stalled)
         queue_resume(unit);

@@ -34,7 +34,7 @@ void case_index_start(struct case_index *index, const struct format *format,
 bool case_index_add(struct case_index *index, const struct walker *walker, const struct item *item,
                     spg_error *error);
 
-/* Says where the values of a step stand that no group holds. It fails only for lack of memory. */
+/* For a step outside any group: says where its values stand. It fails only for lack of memory. */
 bool case_index_set(struct case_index *index, const struct step *step, struct index_run run,
                     spg_error *error);
 

@@ -225,8 +225,9 @@ bool limits_need_own_walk(const struct limit_set *limits) {
     return false;
 }
 
-static bool index_column(struct case_index *index, const struct columns *columns, size_t i,
-                         spg_error *error) {
+/* Makes the index that of case `i` of the columns. */
+static bool index_case(struct case_index *index, const struct columns *columns, size_t i,
+                       spg_error *error) {
     const struct format *format = index->format;
     for (const struct step *step = format->steps; step < format->steps + format->step_count;
          step = step_after(format, step)) {
@@ -246,7 +247,7 @@ bool limits_hold_in_columns(const struct limit_set *limits, const struct format 
          limit++) {
         struct limit_failure failure;
         for (size_t i = 0; limit_needs_clauses(limit) && i < columns->count; i++)
-            if (!index_column(&memory->index, columns, i, error) ||
+            if (!index_case(&memory->index, columns, i, error) ||
                 !limit_find_failure(limit, memory, &failure, error) || failure.clause != NULL)
                 return false;
     }

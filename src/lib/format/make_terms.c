@@ -11,8 +11,8 @@ bool term_check_size(struct parser *parser, const struct term *term) {
                       MAX_TERM_DEPTH, MAX_TERMS);
 }
 
-/* A long list, as in `1 <= a, b, c <= 9`, is a long `and`. Its parts become limits of their own, so
- * it may have as many as there may be limits. */
+/* A long list, as in `1 <= a, b, c <= 9`, is a long `and`. Each of its parts becomes a limit of its
+ * own, so an `and` is held to MAX_LIMITS parts and not to the size of one expression. */
 const struct term *term_make(struct parser *parser, struct term term) {
     const struct term *left = term.left;
     const struct term *right = term.right != NULL ? term.right : left;

@@ -1,5 +1,4 @@
 /* The `game` line. Which games there are, and what each needs, is for src/lib/games to say. */
-
 #include "format/parser.h"
 
 /* A plug-in's path is no symbol, so the name runs up to a blank or a bracket unless it is quoted.

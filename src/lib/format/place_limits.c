@@ -316,8 +316,7 @@ static const struct term *each_value_of(const struct parser *parser, const struc
                                         enum fold fold, const struct term *other) {
     return term->operation == OPERATION_AGGREGATE && term->index == fold &&
                    (is_plain(parser, term->left) || term->left->operation == OPERATION_DEGREE) &&
-                   is_plain(parser, other) &&
-                   is_fixed_for(parser, other, term->left)
+                   is_plain(parser, other) && is_fixed_for(parser, other, term->left)
                ? term->left
                : NULL;
 }

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 
-/* So many are gathered whether a tiny case has them or not, which saves the branch that ends a
- * loop.
- */
+/* A short parent array is copied as if it had this many rows, since a loop of fixed length has no
+ * branch to mispredict. The surplus is never read. */
 enum { FEW_ROWS = 16 };
 
 static ALWAYS_INLINE void gather_labels(const int64_t *restrict from, size_t rows, size_t width,

@@ -35,8 +35,8 @@ struct spg_context {
     /* The case that is being played. */
     uint64_t case_number; /* from 1 */
     const struct window *window;
-    const struct columns *columns; /* or NULL, if the window starts with the case */
-    size_t index;                  /* of the case among those */
+    const struct columns *columns; /* its batch; NULL if the window starts with the case */
+    size_t index;                  /* of the case in `columns` */
     const struct table *tables;    /* for spg_structure, with the two members below */
     const spg_case *structures;
     size_t structure_count;

@@ -12,9 +12,8 @@
 
 /* The mex for the `count` edges of one vertex, however large it is. */
 static uint32_t find_large_value(const uint32_t *value, const spg_edge *edges, size_t count) {
-    enum {
-        MOST_VALUES = 1 << 16
-    }; /* a value of g takes g(g + 1)/2 edges, and there are under 2^31 */
+    /* A value of g takes g(g + 1)/2 edges, and there are under 2^31. */
+    enum { MOST_VALUES = 1 << 16 };
     bool is_reached[MOST_VALUES];
     const size_t most = MIN(count, MOST_VALUES - 1);
     memset(is_reached, false, most + 1);

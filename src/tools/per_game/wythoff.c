@@ -7,7 +7,7 @@
 /* ---- Making cases. The lost pairs are (a, a + k), where a is k times the golden ratio. ---- */
 
 /* The least k for which the smaller heap, or else the larger one, is `size` or more. The larger one
- * is k times the square of the ratio, and dividing by that takes away a division by the ratio. */
+ * is k * phi^2 rounded down, and size / phi^2 = size - size / phi. */
 static int128 least_difference(int128 size, bool of_larger) {
     if (size <= 0)
         return 0;

@@ -12,8 +12,8 @@ enum { FILE_IO_NAME_SIZE = 256 };
 struct file_io {
     char input[FILE_IO_NAME_SIZE]; /* NAME.in */
     char output[FILE_IO_NAME_SIZE];
-    char *root;   /* the temporary folder */
-    char *folder; /* where the solver runs: `root`, or a folder below it */
+    char *root;            /* the temporary folder */
+    char *folder;          /* where the solver runs: `root`, or a folder below it */
     struct checksum links; /* of the links as they were made */
     bool is_reusable;
 };

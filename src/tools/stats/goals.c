@@ -123,10 +123,7 @@ static bool add_cases(struct goals *goals, spg_error *error) {
                      goals->has_ranges ? possible : stated, error);
 }
 
-/* ---- Samples ----
- *
- * Shows what the limits allow by generating cases within them. A test set is asked only for what
- * such a sample has. */
+/* ---- Samples ---- */
 
 /* A request that fails this often in a row is not likely to succeed with another seed. */
 enum { MOST_REFUSALS = 3 };

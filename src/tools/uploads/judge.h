@@ -51,8 +51,8 @@ struct packed_test {
     uint64_t offset; /* in the upload's `texts`, where the answer follows the input */
     struct checksum input;
     uint64_t answer_size;
-    char *zip; /* or NULL: a zip that holds this very input deflated, there: */
-    struct location in_zip;
+    char *zip;              /* the path of a zip that holds this very input deflated; or NULL */
+    struct location in_zip; /* where it is in that zip */
 };
 
 struct upload {

@@ -25,8 +25,7 @@ struct table_cache {
 };
 
 struct table_cache *table_cache_create(spg_error *error) {
-    struct table_cache *cache = allocate_zeroed(1, sizeof *cache, error);
-    return cache;
+    return allocate_zeroed(1, sizeof(struct table_cache), error);
 }
 
 /* Frees every table but that in the slot `last`. */

@@ -22,8 +22,8 @@ bool rarity_find(const struct octal_code *code, const uint32_t *counts, size_t b
     bool splits[2] = {false, false}; /* whether a split may take an even, or an odd, number */
     for (size_t taken = 0; taken <= OCTAL_MAX_DIGITS; taken++)
         splits[taken % 2] |= (code->digits[taken] & LEAVES_TWO_HEAPS) != 0;
-    int32_t *excess =
-        allocate_zeroed(2 * bound, sizeof *excess, error); /* of rare heaps over common ones */
+    /* How many more heaps are rare than common. */
+    int32_t *excess = allocate_zeroed(2 * bound, sizeof *excess, error);
     if (excess == NULL)
         return false;
     for (size_t i = 0; i < 2 * bound; i++)

@@ -183,8 +183,7 @@ static enum check_result sort(struct check_memory *memory, struct compact_rows d
     return *order != NULL ? CHECK_PASSED : CHECK_REFUSED;
 }
 
-/* Makes the cases one DAG, as check_split_order describes, and checks the ranges of their labels.
- */
+/* Makes the cases one DAG, as check_split_order describes, and checks their labels' ranges. */
 static enum check_result join(const struct check_request *request, struct compact_rows *whole,
                               size_t *edge_count) {
     *whole = (struct compact_rows){request->cases->n, request->cases->rows};
