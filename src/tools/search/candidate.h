@@ -65,6 +65,12 @@ struct candidate {
 /* Replaces *copy, and reuses its memory. */
 bool candidate_copy(struct candidate *copy, const struct candidate *from, spg_error *error);
 
+static inline void candidate_swap(struct candidate *one, struct candidate *other) {
+    const struct candidate kept = *one;
+    *one = *other;
+    *other = kept;
+}
+
 enum scale scale_of(const struct space *space, const struct field_ranges *extent);
 
 /* Sorts each list and word by how often a value differs from the one before, and by whether the

@@ -1,30 +1,8 @@
-#include "search/job.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "base/clock.h"
+#include "search/work.h"
 
 enum {
     BYTES_PER_RUN = 32 * KIB, /* of input take about as long as the start of a program */
-    MOST_BISECTION_RUNS = 900,
-    MOST_PROBED = 10, /* numbers */
     PARENT_DRAWS = 6
-};
-
-/* One job on one thread. */
-struct work {
-    const struct input_search *search;
-    const struct space *space;
-    struct worker *worker;
-    struct job_memory *memory;
-    struct job *job;
-    struct random *random;
-    struct jury jury;
-    bool has_failed_middle; /* the solution failed on `memory->middle` */
-    uint64_t family;        /* of the parent; or 0 */
-    bool has_changed;       /* the input that was drawn; and how, at the last: */
-    enum change_kind change;
 };
 
 void job_memory_free(struct job_memory *memory) {
@@ -38,12 +16,6 @@ void job_memory_free(struct job_memory *memory) {
     test_free(&memory->test);
     spool_free(&memory->output);
     buffer_free(&memory->answer);
-}
-
-static bool is_over(const struct work *work) {
-    double deadline = work->search->deadline;
-    return work->job->has_failure || work->job->model_has_failed ||
-           (deadline > 0 && clock_seconds() > deadline);
 }
 
 /* ---- Trying one input ---- */
@@ -123,9 +95,8 @@ static bool attempt(struct work *work, struct candidate *candidate, spg_error *e
     return failure_record(&job->failure, test, output, &made, error);
 }
 
-/* *is_tried is false if the input is not valid or, with `must_be_new`, has been tried before. */
-static bool try_input(struct work *work, struct candidate *candidate, bool must_be_new,
-                      bool *is_tried, spg_error *error) {
+bool work_try_input(struct work *work, struct candidate *candidate, bool must_be_new,
+                    bool *is_tried, spg_error *error) {
     const struct input_search *search = work->search;
     const struct format *format = space_format(work->space);
     struct job_memory *memory = work->memory;
@@ -176,147 +147,6 @@ static bool try_input(struct work *work, struct candidate *candidate, bool must_
     if (search->progress.function != NULL && work->worker == search->worker)
         progress_report(search->progress, search->coverage.inputs + coverage->inputs, 0);
     return search->goal->solution == NULL || attempt(work, candidate, error);
-}
-
-/* ---- Bisection ---- */
-
-static void swap(struct candidate *one, struct candidate *other) {
-    const struct candidate kept = *one;
-    *one = *other;
-    *other = kept;
-}
-
-/* Finds the one slot in which two inputs differ. */
-static bool locate_edge(struct work *work, struct candidate *from, const struct candidate *to,
-                        spg_error *error) {
-    struct subject *subject = &work->memory->subject;
-    struct edge *edge = &from->edge;
-    *edge = (struct edge){.exists = true, .field = NO_FIELD, .other = to->answer};
-    if (from->input.count > 1 || change_distance(&from->input, &to->input) != 1)
-        return true;
-    if (!subject_choose(subject, &from->input, 0, error))
-        return false;
-    const struct tokens other = case_list_at(&to->input, 0, NULL);
-    size_t seen[MAX_FIELDS] = {0};
-    for (size_t i = 0; i < outline_slot_count(&subject->outline); i++) {
-        const struct slot *slot = outline_slot(&subject->outline, i);
-        int128 step = (int128)slot_value(slot, &other) - slot_value(slot, &subject->tokens);
-        if (step != 0) {
-            edge->field = slot->field;
-            edge->is_exact = slot->is_letter || step == 1 || step == -1;
-            edge->goes_up = step > 0;
-            edge->place = seen[slot->field] == 0 ? PLACE_FIRST : PLACE_LAST;
-        } else if (slot->field == edge->field && edge->place == PLACE_LAST) {
-            edge->place = PLACE_INSIDE;
-        }
-        seen[slot->field]++;
-    }
-    return true;
-}
-
-/* Whether its input is a few numbers. */
-static bool can_probe(const struct space *space, const struct candidate *candidate) {
-    size_t count = case_list_tokens(&candidate->input);
-    return space_counts_nothing(space) && count <= MOST_PROBED &&
-           space_format(space)->step_count == count;
-}
-
-/* The two sides of an edge between words are. */
-static bool are_probed(const struct space *space, const struct candidate *one,
-                       const struct candidate *other) {
-    return can_probe(space, one) && !answer_is_number(&one->answer) &&
-           !answer_is_number(&other->answer);
-}
-
-/* By how much the answer rises if one number moves: 1 for another word, and NAN if that input is
- * not valid. */
-static bool find_rise(struct work *work, const struct candidate *candidate, size_t index, int step,
-                      double *rise, spg_error *error) {
-    struct candidate *near = &work->memory->middle;
-    bool is_tried = false;
-    *rise = NAN;
-    if (is_over(work) || space_format(work->space)->steps[index].kind != STEP_VALUE)
-        return true;
-    if (!case_list_copy(&near->input, &candidate->input, error))
-        return false;
-    int64_t *number = case_list_numbers(&near->input) + index;
-    if (!__builtin_add_overflow(*number, step, number) &&
-        !try_input(work, near, false, &is_tried, error))
-        return false;
-    if (is_tried && answer_is_number(&candidate->answer))
-        *rise = near->answer.total - candidate->answer.total;
-    else if (is_tried)
-        *rise = near->answer.hash != candidate->answer.hash;
-    return true;
-}
-
-/* How the answer moves with each number tells which of the model's conditions decides the case.
- * Where it does not move at an even pace, the best way to the answer changes nearby. */
-static bool probe(struct work *work, struct candidate *candidate, spg_error *error) {
-    candidate->response = 1;
-    candidate->deciding = 0;
-    for (size_t i = 0; i < case_list_tokens(&candidate->input); i++) {
-        double rises[2]; /* for a step down, and a step up */
-        for (int side = 0; side < 2; side++) {
-            if (!find_rise(work, candidate, i, 2 * side - 1, &rises[side], error))
-                return false;
-            candidate->response =
-                4 * candidate->response + (rises[side] > 0) + 2U * (rises[side] < 0);
-        }
-        double bend = rises[0] + rises[1];
-        if (isnan(bend) && answer_is_number(&candidate->answer)) {
-            int side = isnan(rises[0]) ? 1 : 0;
-            if (!find_rise(work, candidate, i, 4 * side - 2, &bend, error))
-                return false;
-            bend -= 2 * rises[side];
-        }
-        candidate->deciding += bend < 0 || bend > 0;
-    }
-    return true;
-}
-
-/* Tries an input between the two, from whichever end gives a valid one. */
-static bool try_middle(struct work *work, const struct candidate *low, const struct candidate *high,
-                       bool *is_tried, spg_error *error) {
-    struct candidate *middle = &work->memory->middle;
-    bool takes_first_half = random_coin(work->random);
-    *is_tried = false;
-    for (int turn = 0; turn < 2 && !*is_tried; turn++)
-        if (!change_halfway(space_format(work->space), &low->input, &high->input,
-                            takes_first_half == turn, &middle->input, error) ||
-            !try_input(work, middle, false, is_tried, error))
-            return false;
-    middle->has_recipe = high->has_recipe;
-    middle->recipe = high->recipe;
-    return true;
-}
-
-/* Moves the job's two candidates together, while their answers stay apart. Two answers of one class
- * make an edge only if the answer was seen to stay the same for a while; a sum has none. */
-static bool bisect(struct work *work, spg_error *error) {
-    struct job *job = work->job;
-    struct candidate *high = &job->found[0];
-    struct candidate *low = &job->found[1];
-    struct candidate *middle = &work->memory->middle;
-    bool by_class = low->answer.kinds != high->answer.kinds;
-    unsigned level_steps = 0;
-    for (bool goes_on = true;
-         goes_on && job->coverage.runs < MOST_BISECTION_RUNS && !is_over(work);) {
-        if (!try_middle(work, low, high, &goes_on, error))
-            return false;
-        if (!goes_on || is_over(work))
-            break;
-        bool is_low = by_class ? middle->answer.kinds == low->answer.kinds
-                               : middle->answer.hash == low->answer.hash;
-        level_steps += is_low || middle->answer.hash == high->answer.hash;
-        swap(is_low ? low : high, middle);
-    }
-    if (is_over(work) || (!by_class && level_steps < 2))
-        return true;
-    job->found_count = 2;
-    return locate_edge(work, low, high, error) && locate_edge(work, high, low, error) &&
-           (!are_probed(work->space, low, high) ||
-            (probe(work, low, error) && probe(work, high, error)));
 }
 
 /* ---- Drawing an input ---- */
@@ -431,16 +261,6 @@ static bool draw(struct work *work, enum scale scale, const struct candidate *pa
     return ok;
 }
 
-/* One in so many pairs of different answers is bisected. Numbers differ nearly always. */
-static uint32_t bisection_odds(const struct space *space, const struct candidate *one,
-                               const struct candidate *other) {
-    if (one->answer.kinds == other->answer.kinds)
-        return 24;
-    if (are_probed(space, one, other))
-        return candidate_is_general(space, one) || candidate_is_general(space, other) ? 1 : 6;
-    return answer_is_number(&one->answer) == answer_is_number(&other->answer) ? 2 : 8;
-}
-
 static bool explore(struct work *work, enum scale scale, spg_error *error) {
     struct job *job = work->job;
     struct candidate *child = &job->found[0];
@@ -450,24 +270,13 @@ static bool explore(struct work *work, enum scale scale, spg_error *error) {
         random_one_in(work->random, 3) ? NULL : choose_parent(work, from);
     bool is_tried = false;
     work->family = parent != NULL ? parent->family : 0;
-    if (!draw(work, scale, parent, error) || !try_input(work, child, true, &is_tried, error))
+    if (!draw(work, scale, parent, error) || !work_try_input(work, child, true, &is_tried, error))
         return false;
     job->found_count = is_tried;
-    if (!is_tried || is_over(work) || work->search->goal->climbs || job->coverage.unanswered > 0)
+    if (!is_tried || work_is_over(work) || work->search->goal->climbs ||
+        job->coverage.unanswered > 0)
         return true;
-    if (answer_is_number(&child->answer) && can_probe(work->space, child) &&
-        random_one_in(work->random, parent != NULL && parent->deciding > 1 ? 2 : 12))
-        return probe(work, child, error);
-    if (parent == NULL)
-        return true;
-    child->was_changed = work->has_changed;
-    child->was_of_other_class = child->answer.kinds != parent->answer.kinds;
-    child->change = work->change;
-    if (child->answer.hash == parent->answer.hash ||
-        !random_one_in(work->random, bisection_odds(work->space, parent, child)) ||
-        change_distance(&parent->input, &child->input) == SIZE_MAX)
-        return true;
-    return candidate_copy(&job->found[1], parent, error) && bisect(work, error);
+    return neighbours_find(work, parent, error);
 }
 
 /* ---- The other sources ---- */
@@ -482,10 +291,10 @@ static bool try_given(struct work *work, spg_error *error) {
     unsigned attempts = 0;
     do {
         if ((!has_input && !make(work, work->search->whole, given, attempts, error)) ||
-            !try_input(work, given, false, &is_tried, error))
+            !work_try_input(work, given, false, &is_tried, error))
             return false;
     } while (!has_input && !is_tried && job->coverage.refused == ++attempts &&
-             attempts < MOST_ATTEMPTS && job->coverage.runs < MOST_BISECTION_RUNS);
+             attempts < MOST_ATTEMPTS && job->coverage.runs < MOST_JOB_RUNS);
     job->found_count = is_tried;
     return true;
 }
@@ -508,7 +317,7 @@ static bool try_generator(struct work *work, spg_error *error) {
         return error->status == SPG_BAD_INPUT;
     made->has_recipe = false;
     bool is_tried = false;
-    bool ok = try_input(work, made, true, &is_tried, error);
+    bool ok = work_try_input(work, made, true, &is_tried, error);
     work->job->found_count = is_tried;
     return ok;
 }
@@ -530,7 +339,7 @@ bool job_run(const struct input_search *search, struct worker *worker, struct jo
               : job->source >= SOURCE_GIVEN   ? try_given(&work, error)
                                               : explore(&work, (enum scale)job->source, error);
     if (ok && work.has_failed_middle)
-        swap(&job->found[0], &memory->middle);
+        candidate_swap(&job->found[0], &memory->middle);
     bool keeps_text = job->model_has_failed || (search->goal->take != NULL && job->found_count > 0);
     return ok && (job->has_failure || !keeps_text ||
                   failure_record(&job->failure, &memory->test, NULL, NULL, error));
