@@ -124,8 +124,8 @@ Test(sets_real, a_compressed_tar_is_read_once) {
     expect_output(SETS "won 2.in; lost 1.in; put Luna 1.ans; head -c 2M /dev/urandom >picture\n"
                        "tar --bzip2 -cf a picture 2.in 1.in 1.ans\n"
                        "(sprague answer parity a -qo out\n"
-                       " read -r _ bytes </proc/self/io; echo $((bytes >> 20))); show out",
-                  "2\n1.ans:Luna\n2.ans:Hifuu\n");
+                       " read -r _ bytes </proc/self/io; echo $((bytes / $(wc -c <a)))); show out",
+                  "1\n1.ans:Luna\n2.ans:Hifuu\n");
 }
 
 Test(sets_real, a_link_goes_up_from_where_a_linked_folder_really_is) {
