@@ -60,7 +60,7 @@ struct needs needs_of(const struct run *run, const struct case_span *span) {
         needs.structure = &problem->format.steps[problem->format.first_structure];
     bool sees_all = needs.verdicts && game->fold == NULL && !game->degrees_only;
     bool sees_structures = (sees_all || needs.moves || shows_orders) &&
-                           game->shape != SPG_POLYGON && needs.structure != NULL;
+                           game->shape != SPG_POLYGON && problem->format.first_structure != NO_STEP;
     needs.order = sees_structures && (!game->rows_only || shows_orders);
     needs.degrees = needs.order || (needs.verdicts && game->degrees_only);
     needs.fold = needs.verdicts ? game->fold : NULL;

@@ -146,7 +146,7 @@ static ALWAYS_INLINE bool start_case(const struct evaluation *evaluation, const 
 }
 
 bool evaluation_bound_text(const struct evaluation *evaluation, spg_error *error) {
-    return evaluation->unit == NULL || evaluation->text->size < MOST_HELD_TEXT ||
+    return evaluation->unit == NULL || evaluation->unit->text->size < MOST_HELD_TEXT ||
            queue_write_now(evaluation->unit, error);
 }
 

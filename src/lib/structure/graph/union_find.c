@@ -25,7 +25,7 @@ uint64_t union_find_add(uint32_t *joined, const uint32_t *rows, size_t count) {
         for (size_t i = 0; i < length; i++)
             ends[i] -= joined[ends[i]];
     uint64_t apart = 0;
-    for (size_t i = 0; i < length; i += 2) {
+    for (size_t i = 0; i + 1 < length; i += 2) {
         joined[rows[i]] = rows[i] - ends[i];
         joined[rows[i + 1]] = rows[i + 1] - ends[i + 1];
         apart |= (uint64_t)(ends[i] != ends[i + 1]) << i / 2;
