@@ -95,7 +95,7 @@ git -C origin -c user.name=test -c user.email=test@localhost -c commit.gpgsign=f
 
 echo "From a git URL"
 git clone --quiet "file://$work/origin" clone
-build -C clone install prefix="$work/from git"
+build -C clone install prefix="$work/from git" CFLAGS="-O0 -g" # to build sooner
 build -C clone deb MAINTAINER="test <test@localhost>"
 mv clone/build/sprague_*.deb sprague.deb
 rm -rf origin clone
