@@ -1,15 +1,30 @@
 /* Sprague put this before the program. Some judges read a verdict from the exit status, and others
- * from the first words on standard error. So what the program says there is held back, and as it
- * exits its verdict is given both ways. This needs glibc, and starts no process. */
-#ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE
+ * from the first words on standard error. So what the program says there, and what a checker
+ * prints, is held back, and as it exits its verdict is given both ways. This needs glibc, and
+ * starts no process. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
 #endif
 #include <stdio.h>
 #include <stdlib.h>
 
 static FILE *sprague_stderr;
-static char *sprague_said;
-static size_t sprague_said_size;
+static char sprague_said[1 << 16]; /* the start of it */
+
+static ssize_t sprague_hold(void *unused, const char *text, size_t size) {
+    static size_t held;
+    (void)unused;
+    for (size_t i = 0; i < size && held + 1 < sizeof sprague_said; i++)
+        sprague_said[held++] = text[i];
+    return (ssize_t)size;
+}
+
+static FILE *sprague_open(void) {
+    const cookie_io_functions_t functions = {NULL, sprague_hold, NULL, NULL};
+    FILE *stream = fopencookie(NULL, "w", functions);
+    setbuf(stream, NULL);
+    return stream;
+}
 
 #ifdef __cplusplus
 #include <iostream>
@@ -18,6 +33,17 @@ struct sprague_buffer : std::streambuf {
         return character == EOF ? 0 : fputc(character, stderr);
     }
 };
+
+/* The first call of sync_with_stdio(false) gives each stream a new buffer, in place of ours. */
+static bool sprague_sync(bool is_in_sync = true) {
+    std::ios_base::sync_with_stdio(is_in_sync);
+    std::cerr.rdbuf(new sprague_buffer);
+    std::clog.rdbuf(std::cerr.rdbuf());
+    if (!SPRAGUE_IS_INTERACTOR)
+        std::cout.rdbuf(std::cerr.rdbuf());
+    return is_in_sync;
+}
+#define sync_with_stdio(is_in_sync) sync_with_stdio(sprague_sync(is_in_sync))
 #endif
 
 /* What follows `words` on the line that starts with them, or NULL. */
@@ -32,7 +58,8 @@ static const char *sprague_after(const char *words) {
 static double sprague_share(int status) {
     const char *percent = sprague_after("partially correct (");
     const char *points = sprague_after("points ");
-    if (percent != NULL)
+    /* A later line may only be a quotation of the solution's output. */
+    if (percent != NULL && (percent == sprague_said + 19 || atof(percent) == status))
         return atof(percent) / 100;
     if (status == 7)
         return points == NULL ? 0 : atof(points) > 1 ? atof(points) / 100 : atof(points);
@@ -41,7 +68,6 @@ static double sprague_share(int status) {
 
 static void sprague_give_verdict(int status, void *unused) {
     (void)unused;
-    fflush(stderr);
     const double share = sprague_share(status & 255);
     const int length = (int)__builtin_strcspn(sprague_said, "\n");
     if (share == 1)
@@ -61,11 +87,12 @@ __attribute__((constructor(101))) static void sprague_start(int argc, char **arg
     if (SPRAGUE_IS_INTERACTOR && argc > 2)
         argv[2] = nowhere; /* no judge reads its output file, and some cannot write it */
     sprague_stderr = stderr;
-    stderr = open_memstream(&sprague_said, &sprague_said_size);
+    stderr = sprague_open();
+    if (!SPRAGUE_IS_INTERACTOR)
+        stdout = sprague_open();
 #ifdef __cplusplus
     static std::ios_base::Init streams;
-    std::cerr.rdbuf(new sprague_buffer);
-    std::clog.rdbuf(std::cerr.rdbuf());
+    sprague_sync();
 #endif
     on_exit(sprague_give_verdict, NULL);
 }

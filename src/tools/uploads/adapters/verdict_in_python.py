@@ -1,6 +1,7 @@
 # Sprague put this around the program. Some judges read a verdict from the exit
 # status, and others from the first words on standard error. So what the program
-# says there is held back, and as it exits its verdict is given both ways.
+# says there, and what a checker prints, is held back, and as it exits its
+# verdict is given both ways.
 import io
 import os
 import re
@@ -12,7 +13,8 @@ def share_of(status: int, said: str) -> float:
     """The share of the points that a testlib program means, or -1 if it has failed."""
     percent = re.search(r"^partially correct \(([\d.]+)", said, re.M)
     points = re.search(r"^points ([\d.]+)", said, re.M)
-    if percent:
+    # A later line may only be a quotation of the solution's output.
+    if percent and (percent.start() == 0 or float(percent.group(1)) == status):
         return float(percent.group(1)) / 100
     if status == 7:
         number = float(points.group(1)) if points else 0
@@ -21,9 +23,12 @@ def share_of(status: int, said: str) -> float:
 
 
 def run(source: str, is_interactor: bool) -> None:
+    said = io.BytesIO()
+    held = sys.stderr = io.TextIOWrapper(said, "utf-8", "replace", write_through=True)
     if is_interactor:
         sys.argv[2:3] = [os.devnull]  # no judge reads its output file, and some cannot write it
-    held = sys.stderr = io.StringIO()
+    else:
+        sys.stdout = held
     status = 0
     try:
         exec(source, {"__name__": "__main__", "__file__": sys.argv[0]})
@@ -33,14 +38,14 @@ def run(source: str, is_interactor: bool) -> None:
     except Exception:
         status = 1
         print(traceback.format_exc().splitlines()[-1], file=held)
-    share = share_of(status & 255, held.getvalue())
+    share = share_of(status & 255, said.getvalue().decode(errors="replace"))
     if 0 < share < 1:
         status, words = 7, "points %f \npartial %.0f/1000000\n" % (share, share * 1e6)
     elif share in (0, 1):
         status, words = (0, "ok ") if share == 1 else (1, "wrong answer ")
     else:
         status, words = 3, "FAIL "
-    os.write(2, (words + held.getvalue().split("\n")[0] + "\n").encode(errors="replace"))
+    os.write(2, words.encode() + said.getvalue().split(b"\n")[0] + b"\n")
     try:
         sys.stdout.flush()
     finally:
