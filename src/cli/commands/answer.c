@@ -115,13 +115,10 @@ static bool open_jury(const struct args *args, struct answer_job *job, spg_error
 
 /* ---- The work ---- */
 
-/* A --solver gives the answers, so it agrees with them. */
 static bool write_upload(const struct args *args, struct answer_job *job,
                          const struct answer_request *request, bool *withheld, spg_error *error) {
-    const struct upload_request wanted = {.jury = &job->jury,
-                                          .output = request->output,
-                                          .writing.force = request->force,
-                                          .solutions_were_judged = args_has(args, &OPTION_SOLVER)};
+    const struct upload_request wanted = {
+        .jury = &job->jury, .output = request->output, .writing.force = request->force};
     job->upload = upload_option_open(args, job->worker, wanted, error);
     return job->upload != NULL && upload_add_set(job->upload, *request, withheld, error) &&
            (*withheld || upload_finish(job->upload, error));
