@@ -232,34 +232,43 @@ static void compare_line(struct comparison *comparison, const char *text, size_t
 
 /* Most outputs are right to the byte. Returns the length of the whole lines that are. */
 static size_t take_identical_lines(struct comparison *comparison, const char *text, size_t size) {
+    enum { BLOCK = 64 };
     struct stream *found = comparison->found;
-    size_t limit = MIN(size, (size_t)(found->end - found->next));
-    size_t whole = 0;
+    if (comparison->rule.lines && comparison->found_newlines != comparison->lines)
+        return 0;
+    const size_t limit = MIN(size, (size_t)(found->end - found->next));
+    size_t same = 0;
+    while (same + BLOCK <= limit && memcmp(text + same, found->next + same, BLOCK) == 0)
+        same += BLOCK;
+    while (same < limit && text[same] == found->next[same])
+        same++;
+    const char *last = memrchr(text, '\n', same);
+    if (last == NULL)
+        return 0;
     uint64_t lines = 0;
-    for (size_t i = 0; i < limit && text[i] == found->next[i]; i++) {
-        whole = text[i] == '\n' ? i + 1 : whole;
-        lines += text[i] == '\n';
-    }
-    if (whole > 0)
-        stream_skip(found, whole);
+    for (const char *at = text; at <= last; at++)
+        lines += *at == '\n';
+    stream_skip(found, (size_t)(last + 1 - text));
     comparison->lines += lines;
     comparison->found_newlines += lines;
-    return whole;
+    return (size_t)(last + 1 - text);
 }
 
 static bool take_answers(void *context, const char *text, size_t size, spg_error *error) {
     struct comparison *comparison = context;
     struct buffer *partial = &comparison->partial;
     for (size_t done = 0; done < size && comparison->difference.kind == DIFFERENCE_NONE;) {
-        bool on_its_line = comparison->found_newlines == comparison->lines;
-        if (partial->size == 0 && (on_its_line || !comparison->rule.lines))
+        if (partial->size == 0)
             done += take_identical_lines(comparison, text + done, size - done);
         const char *newline = memchr(text + done, '\n', size - done);
         size_t end = newline == NULL ? size : (size_t)(newline - text) + 1;
         if (!buffer_append(partial, text + done, end - done, error))
             return false;
         if (newline != NULL) {
-            compare_line(comparison, partial->data, partial->size);
+            stream_peek(comparison->found, partial->size);
+            if (comparison->at_last_line ||
+                take_identical_lines(comparison, partial->data, partial->size) == 0)
+                compare_line(comparison, partial->data, partial->size);
             partial->size = 0;
         }
         done = end;
