@@ -161,6 +161,13 @@ bool path_make_parents(const char *path, spg_error *error) {
     return ok;
 }
 
+bool path_is_same_file(const char *path, const char *other) {
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool path_resolve(const char *path, char resolved[PATH_MAX]) {
     char target[PATH_MAX];
     char folder[PATH_MAX];

@@ -59,6 +59,9 @@ bool path_move(const char *from, const char *to, bool replace);
 /* Makes the folders that `path` lies in. */
 bool path_make_parents(const char *path, spg_error *error);
 
+/* Whether both exist, and are one file. */
+bool path_is_same_file(const char *path, const char *other);
+
 /* Like realpath, but the file itself need not exist. */
 bool path_resolve(const char *path, char resolved[PATH_MAX]);
 

@@ -251,6 +251,10 @@ struct attempt {
     struct process_result process;
 };
 
+/* Sets the verdict and the reason, and takes all the points away. */
+void attempt_reject(struct attempt *attempt, enum verdict verdict, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* The verdict on a text, which is closed. Accepts NULL for it, as jury_read does. */
 bool jury_judge(const struct jury *jury, const struct test *test, struct stream *output,
                 struct attempt *attempt, spg_error *error);

@@ -65,6 +65,3 @@ bool checker_judge(const struct jury *jury, const struct test *test, const struc
 bool interactor_judge(const struct jury *jury, const struct test *test,
                       const struct process *solution, struct spool *written,
                       struct attempt *attempt, bool *failed_first, spg_error *error);
-
-void attempt_reject(struct attempt *attempt, enum verdict verdict, const char *format, ...)
-    PRINTF_LIKE(3, 4);

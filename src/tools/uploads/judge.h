@@ -4,6 +4,7 @@
  * like the files that it writes. */
 #pragma once
 
+#include "io/infile.h"
 #include "jury/score.h"
 #include "uploads/upload.h"
 
@@ -41,6 +42,12 @@ struct judge {
 extern const struct judge KATTIS, KATTIS_2025, DOMJUDGE, QDUOJ, DMOJ, HYDRO, UOJ, UOJ_ORIGINAL,
     LUOGU;
 
+/* The input or the answer of a test. */
+struct test_text {
+    struct extent place;    /* in the upload's `texts` */
+    struct word_list names; /* under which it is still to be written */
+};
+
 struct packed_test {
     char *name; /* for messages */
     size_t order;
@@ -48,9 +55,9 @@ struct packed_test {
     bool may_be_shown;
     subtask_set subtasks; /* bit 0 stands for the whole of a problem that has none */
     enum answered_by answered_by;
-    uint64_t offset; /* in the upload's `texts`, where the answer follows the input */
-    struct checksum input;
-    uint64_t answer_size;
+    struct test_text input;
+    struct test_text answer;
+    uint32_t input_crc;
     char *zip;              /* the path of a zip that holds this very input deflated; or NULL */
     struct location in_zip; /* where it is in that zip */
 };
@@ -88,6 +95,11 @@ struct upload {
     struct word_list notes;
 };
 
+static inline struct stream *upload_read(const struct upload *upload, const struct test_text *text,
+                                         spg_error *error) {
+    return spool_read(&upload->texts, text->place.offset, text->place.size, error);
+}
+
 /* ---- pack.c: files ---- */
 
 /* Notes a failure that is in `error`, unless `ok`. Returns whether all is still well. */
@@ -115,9 +127,12 @@ void pack_copy(struct upload *upload, const char *path, const char *name);
 /* Whether a file or a folder of that name was added. */
 bool pack_has(const struct upload *upload, const char *name);
 
-/* Adds a test as STEM.in, and its answer with the given ending. */
-void pack_test(struct upload *upload, const struct packed_test *test, const char *stem,
+/* Names a test STEM.in, and its answer with the given ending. A test may get several names. */
+void pack_test(struct upload *upload, struct packed_test *test, const char *stem,
                const char *ending);
+
+/* Adds the tests under all the names that they have got so far. upload_finish does so too. */
+void pack_named_tests(struct upload *upload);
 
 /* Adds all tests once, as 1.in, 1.out and so on. */
 void pack_numbered_tests(struct upload *upload);
@@ -173,8 +188,8 @@ const char *source_ending(enum source_language language);
  * in a slash or is empty; or, for NULL, into the text itself. */
 void pack_source(struct upload *upload, const struct program *program, const char *beside);
 
-/* Refuses a program that is in none of `languages`, and otherwise returns its own. `text` must be
- * empty. */
+/* Refuses a program that is in none of `languages` or needs modules of its own, and otherwise
+ * returns its language. `text` must be empty. */
 enum source_language require_language(struct upload *upload, const struct program *program,
                                       unsigned languages);
 

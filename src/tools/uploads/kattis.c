@@ -246,7 +246,7 @@ static void pack_2025_settings(struct upload *upload, const char *folder,
 static void pack_group(struct upload *upload, const char *folder, const struct subtask_plan *plan) {
     const int digits = snprintf(NULL, 0, "%03zu", upload->test_count);
     size_t count = 0;
-    for (const struct packed_test *test = upload->tests; test < upload->tests + upload->test_count;
+    for (struct packed_test *test = upload->tests; test < upload->tests + upload->test_count;
          test++)
         if (plan == NULL ? test->is_sample
                          : plan_has(*plan, test) && (is_scored(upload) || !test->is_sample))
@@ -332,6 +332,8 @@ static bool pack_solution(struct upload *upload, const struct program *program,
     if (stat(program->name, &status) == 0 && S_ISDIR(status.st_mode)) {
         pack_folder(upload, program->name, name.text);
     } else {
+        if (source_language(program) == SOURCE_PYTHON)
+            require_language(upload, program, SOURCE_PYTHON);
         pack_source(upload, program, NULL);
         pack_save(upload, "%s", name.text);
     }

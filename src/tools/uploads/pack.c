@@ -1,6 +1,7 @@
 /* Writing the files of an upload, and what all judges need to know of its subtasks and limits. */
 #include <assert.h>
 #include <ctype.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,15 +106,11 @@ void pack_quoted(struct upload *upload, const char *start, const char *words, si
 /* Closes `content`. */
 static void add_file(struct upload *upload, const char *name, bool executable,
                      struct stream *content) {
-    char *path =
-        content != NULL ? path_printf(&upload->error, "%s%s", upload->folder.text, name) : NULL;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s%s", upload->folder.text, name);
     const struct set_entry entry = {
         .name = path, .size = SET_SIZE_UNKNOWN, .executable = executable, .worker = upload->worker};
-    if (path == NULL)
-        stream_close(content);
-    pack_check(upload,
-               path != NULL && set_writer_add(upload->writer, entry, content, &upload->error));
-    free(path);
+    pack_check(upload, set_writer_add(upload->writer, entry, content, &upload->error));
 }
 
 void pack_save(struct upload *upload, const char *format, ...) {
@@ -137,31 +134,58 @@ bool pack_has(const struct upload *upload, const char *name) {
     return set_writer_has(upload->writer, phrase("%s%s", upload->folder.text, name).text);
 }
 
-void pack_test(struct upload *upload, const struct packed_test *test, const char *stem,
+void pack_test(struct upload *upload, struct packed_test *test, const char *stem,
                const char *ending) {
-    const struct phrase name = phrase("%s.in", stem);
-    if (!upload->failed && test->zip != NULL) {
-        const struct phrase path = phrase("%s%s", upload->folder.text, name.text);
-        const struct set_entry entry = {.name = path.text, .size = test->input.size};
-        pack_check(upload, set_copy_deflated(upload->writer, entry, test->zip, test->in_zip,
-                                             &upload->error));
-    } else if (!upload->failed) {
-        add_file(upload, name.text, false,
-                 spool_read(&upload->texts, test->offset, test->input.size, &upload->error));
-    }
+    const char *folder = upload->folder.text;
+    spg_error *error = &upload->error;
     if (!upload->failed)
-        add_file(upload, phrase("%s%s", stem, ending).text, false,
-                 spool_read(&upload->texts, test->offset + test->input.size, test->answer_size,
-                            &upload->error));
+        pack_check(upload,
+                   word_list_add(&test->input.names, error, "%s%s.in", folder, stem) &&
+                       word_list_add(&test->answer.names, error, "%s%s%s", folder, stem, ending));
+}
+
+/* Deflating takes longer than all the rest, so a text is deflated once for all its names, or not at
+ * all if it comes from a zip. */
+static bool write_text(struct upload *upload, const struct packed_test *test,
+                       struct test_text *text, spg_error *error) {
+    struct set_writer *writer = upload->writer;
+    struct packed_text packed = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < text->names.count; i++) {
+        const struct set_entry entry = {text->names.items[i], text->place.size,
+                                        .worker = upload->worker};
+        if (text == &test->input && test->zip != NULL)
+            ok = set_copy_deflated(writer, entry, test->zip, test->in_zip, error);
+        else if (!set_writer_takes_deflated(writer))
+            ok = set_writer_add(writer, entry, upload_read(upload, text, error), error);
+        else
+            ok = (i > 0 || set_writer_pack(writer, entry, upload_read(upload, text, error), &packed,
+                                           error)) &&
+                 set_writer_add_packed(writer, entry, &packed, error);
+    }
+    spool_free(&packed.bytes);
+    word_list_free(&text->names);
+    return ok;
+}
+
+void pack_named_tests(struct upload *upload) {
+    for (size_t i = 0; !upload->failed && i < upload->test_count; i++) {
+        struct packed_test *test = &upload->tests[i];
+        pack_check(upload, write_text(upload, test, &test->input, &upload->error) &&
+                               write_text(upload, test, &test->answer, &upload->error));
+    }
 }
 
 void pack_numbered_tests(struct upload *upload) {
     for (size_t i = 0; i < upload->test_count; i++)
         pack_test(upload, &upload->tests[i], phrase("%zu", i + 1).text, ".out");
+    pack_named_tests(upload);
 }
 
 struct phrase pack_name(const char *path) {
-    struct phrase name = phrase("%s", path_last_part(path));
+    char copy[PATH_MAX];
+    (void)snprintf(copy, sizeof copy, "%s", path);
+    struct phrase name = phrase("%s", basename(copy));
     for (char *at = name.text; *at != '\0'; at++)
         if (!isalnum((unsigned char)*at) && (at == name.text || strchr(".-", *at) == NULL))
             *at = '_';
@@ -200,6 +224,6 @@ int64_t total_points(const struct problem *problem) {
 unsigned long long output_limit(const struct upload *upload) {
     uint64_t longest = 0;
     for (size_t i = 0; i < upload->test_count; i++)
-        longest = MAX(longest, upload->tests[i].answer_size);
+        longest = MAX(longest, upload->tests[i].answer.place.size);
     return MAX(mebibytes(2 * longest), upload->judge->least_output);
 }

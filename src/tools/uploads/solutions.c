@@ -31,14 +31,13 @@ static bool read_gap(struct stream *text, enum spacing spacing, struct buffer *g
     return stream_check(text, error);
 }
 
-static bool compare_spacing(enum spacing spacing, const struct spool *output,
-                            const struct spool *answer, bool *same, spg_error *error) {
+static bool compare_gaps(enum spacing spacing, const struct spool *output,
+                         const struct spool *answer, bool *same, spg_error *error) {
     struct stream *found = spool_read_all(output, error);
     struct stream *right = found != NULL ? spool_read_all(answer, error) : NULL;
     struct buffer a = {0};
     struct buffer b = {0};
     bool ok = right != NULL;
-    *same = true;
     for (bool is_first = true; ok && *same && peek_character(right) != EOF; is_first = false) {
         ok = read_gap(found, spacing, &a, error) && read_gap(right, spacing, &b, error);
         *same = (is_first && spacing == SPACING_LINES) ||
@@ -53,6 +52,18 @@ static bool compare_spacing(enum spacing spacing, const struct spool *output,
 
 static enum spacing spacing_of(const struct upload *upload) {
     return upload->has_checker ? SPACING_FREE : upload->judge->spacing;
+}
+
+/* Clears *same if they differ. Most outputs are right to the byte, which is far quicker to see. */
+static bool compare_spacing(const struct upload *upload, const struct test *test,
+                            const struct spool *output, bool *same, spg_error *error) {
+    struct jury exact = *upload->jury;
+    exact.compare.exact_blanks = true;
+    struct attempt attempt;
+    return spacing_of(upload) == SPACING_FREE ||
+           (jury_judge(&exact, test, spool_read_all(output, error), &attempt, error) &&
+            (attempt.verdict == VERDICT_ACCEPTED ||
+             compare_gaps(spacing_of(upload), output, &test->answer, same, error)));
 }
 
 /* ---- The runs ---- */
@@ -78,21 +89,17 @@ static bool try_solution(const struct judging *judging, size_t index, spg_error 
     struct spool output = {0};
     struct attempt attempt;
     bool is_spaced_right = true;
-    bool ok =
-        jury_attempt(&judging->jury, test, upload->jury->solutions[index].program, &output,
-                     &attempt, error) &&
-        (attempt.verdict != VERDICT_ACCEPTED || spacing_of(upload) == SPACING_FREE ||
-         compare_spacing(spacing_of(upload), &output, &test->answer, &is_spaced_right, error));
+    bool ok = jury_attempt(&judging->jury, test, upload->jury->solutions[index].program, &output,
+                           &attempt, error) &&
+              (attempt.verdict != VERDICT_ACCEPTED ||
+               compare_spacing(upload, test, &output, &is_spaced_right, error));
     spool_free(&output);
     if (!ok)
         return false;
-    if (!is_spaced_right) {
-        attempt.verdict = VERDICT_WRONG;
-        attempt.share = 0;
-        (void)snprintf(attempt.reason, sizeof attempt.reason,
+    if (!is_spaced_right)
+        attempt_reject(&attempt, VERDICT_WRONG,
                        "its words are right, but %s also wants the answer's lines and blanks",
                        upload->judge->name);
-    }
     struct score *score = &upload->scores[index];
     if (score->first_failure == VERDICT_ACCEPTED && attempt.verdict != VERDICT_ACCEPTED)
         judging->trials[index].first_failure = phrase("; %s: %s", test->name, attempt.reason);
@@ -121,11 +128,8 @@ static bool load_test(const struct upload *upload, const struct packed_test *pac
     *test = (struct test){.name = packed->name,
                           .subtasks = packed->subtasks & ~subtask_bit(0),
                           .answered_by = packed->answered_by};
-    const uint64_t answer_offset = packed->offset + packed->input.size;
-    return stream_copy(spool_read(&upload->texts, packed->offset, packed->input.size, error), NULL,
-                       spool_sink(&test->input), error) &&
-           stream_copy(spool_read(&upload->texts, answer_offset, packed->answer_size, error), NULL,
-                       spool_sink(&test->answer), error);
+    return spool_fill(&test->input, upload_read(upload, &packed->input, error), NULL, error) &&
+           spool_fill(&test->answer, upload_read(upload, &packed->answer, error), NULL, error);
 }
 
 static bool judge_test(struct judging *judging, const struct packed_test *packed,

@@ -28,20 +28,22 @@ const char *source_ending(enum source_language language) {
 
 /* Where its module is missing, Python exits with 1, and a judge would blame every solution. */
 static void refuse_own_modules(struct upload *upload, const struct program *program) {
-    static const char PARTING[] = " \t\r\n,;.";
     pack_file(upload, program->name);
     pack_bytes(upload, "", 1);
     char *lines = upload->failed ? NULL : upload->text.data;
-    for (char *line, *words; (line = strsep(&lines, "\n")) != NULL;) {
-        const char *word = strtok_r(line, PARTING, &words);
-        if (word == NULL || (strcmp(word, "import") != 0 && strcmp(word, "from") != 0))
+    for (char *line; (line = strsep(&lines, "\n")) != NULL;) {
+        line[strcspn(line, "#;")] = '\0';
+        line += strspn(line, " \t");
+        const bool takes_names = path_starts_with(line, "from ") && strstr(line, " import") != NULL;
+        if (!takes_names && !path_starts_with(line, "import "))
             continue;
-        while ((word = strtok_r(NULL, PARTING, &words)) != NULL && strcmp(word, "import") != 0) {
+        for (char *at = strchr(line, ' '); at != NULL; at = takes_names ? NULL : strchr(at, ',')) {
+            at += strspn(at, ", \t");
+            const struct phrase file = phrase("%.*s.py", (int)strcspn(at, ",. \t\r"), at);
             char path[PATH_MAX];
-            if (path_beside(path, program->name, phrase("%s.py", word).text) &&
-                access(path, F_OK) == 0)
-                pack_refuse(upload, "the %s '%s' imports %s.py, but an upload needs it as one file",
-                            program->role, program->name, word);
+            if (path_beside(path, program->name, file.text) && access(path, F_OK) == 0)
+                pack_refuse(upload, "the %s '%s' imports %s, but an upload needs it as one file",
+                            program->role, program->name, file.text);
         }
     }
     upload->text.size = 0;
@@ -80,19 +82,12 @@ static const char *after_directive(const char *line, const char *word) {
                                         : NULL;
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 /* The header that the compiler read for this name, as one of the program's `headers`; or NULL. */
 static const char *find_header(const struct inclusion *file, const char *name, bool quoted) {
     const struct word_list *headers = &file->program->headers;
     char nearby[PATH_MAX];
     for (size_t i = 0; quoted && i < headers->count; i++)
-        if (path_beside(nearby, file->path, name) && is_same_file(nearby, headers->items[i]))
+        if (path_beside(nearby, file->path, name) && path_is_same_file(nearby, headers->items[i]))
             return headers->items[i];
     for (size_t i = 0; i < headers->count; i++)
         if (path_ends_with(headers->items[i], phrase("/%s", name).text))

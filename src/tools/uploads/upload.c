@@ -73,6 +73,8 @@ struct upload *upload_open(const struct upload_request *request, struct worker *
 static void free_test(struct packed_test *test) {
     free(test->name);
     free(test->zip);
+    word_list_free(&test->input.names);
+    word_list_free(&test->answer.names);
 }
 
 void upload_close(struct upload *upload) {
@@ -126,7 +128,7 @@ static bool write_lines(void *context, const char *text, size_t size, spg_error 
 static bool store(struct upload *upload, struct packed_test *test, struct stream *input,
                   struct stream *answer, spg_error *error) {
     struct encoded_copy copy = {.to = spool_sink(&upload->texts)};
-    test->offset = upload->texts.size;
+    const uint64_t start = upload->texts.size;
     if (!encoder_copy(&copy, input, NULL, error)) {
         stream_close(answer);
         return false;
@@ -134,8 +136,10 @@ static bool store(struct upload *upload, struct packed_test *test, struct stream
     struct line_writer lines = {&upload->texts, '\n'};
     bool ok = stream_copy(answer, NULL, (struct sink){write_lines, &lines}, error) &&
               (lines.last == '\n' || write_lines(&lines, "\n", 1, error));
-    test->input = copy.checksum;
-    test->answer_size = upload->texts.size - test->offset - test->input.size;
+    const uint64_t middle = start + copy.checksum.size;
+    test->input.place = (struct extent){start, copy.checksum.size};
+    test->input_crc = copy.checksum.crc;
+    test->answer.place = (struct extent){middle, upload->texts.size - middle};
     return ok;
 }
 
@@ -143,18 +147,17 @@ static bool store(struct upload *upload, struct packed_test *test, struct stream
 static bool repeats_sample(const struct upload *upload, const struct packed_test *sample) {
     for (const struct packed_test *test = upload->tests;
          sample->is_sample && test != NULL && test < upload->tests + upload->test_count; test++)
-        if (test->is_sample && test->input.size == sample->input.size &&
-            test->input.crc == sample->input.crc)
+        if (test->is_sample && test->input.place.size == sample->input.place.size &&
+            test->input_crc == sample->input_crc)
             return true;
     return false;
 }
 
-/* Deflating takes longer than all the rest, so it is not done twice. */
 static bool note_zip(const struct upload *upload, struct packed_test *test,
                      const struct member *member, spg_error *error) {
     if (member == NULL || !set_writer_takes_deflated(upload->writer) ||
-        !member_is_well_deflated(member) || member->size != test->input.size ||
-        member->location.crc != test->input.crc)
+        !member_is_well_deflated(member) || member->size != test->input.place.size ||
+        member->location.crc != test->input_crc)
         return true;
     test->in_zip = member->location;
     return (test->zip = path_printf(error, "%s", member->source->path)) != NULL;
@@ -258,8 +261,8 @@ static void choose_sample(struct upload *upload) {
         return;
     for (size_t i = 0; upload->sample_count == 0 && i < upload->test_count; i++) {
         struct packed_test *test = &upload->tests[i];
-        test->is_sample =
-            test->may_be_shown && test->input.size + test->answer_size <= LARGEST_CHOSEN_SAMPLE;
+        test->is_sample = test->may_be_shown &&
+                          test->input.place.size + test->answer.place.size <= LARGEST_CHOSEN_SAMPLE;
         upload->sample_count += test->is_sample;
     }
 }
@@ -299,6 +302,7 @@ bool upload_finish(struct upload *upload, spg_error *error) {
     judge_solutions(upload);
     if (!upload->failed)
         judge->finish(upload);
+    pack_named_tests(upload);
     const struct set_sizes sizes = set_writer_sizes(upload->writer);
     check_size(upload, sizes.largest, judge->max_file_size, "the largest file");
     check_size(upload, sizes.total, judge->max_unpacked_size, "the unpacked upload");
