@@ -219,6 +219,30 @@ static const struct term *letter_of(struct clause_maker *maker, const struct ter
 static bool add_clause(struct limit_maker *whole, struct clause clause, const struct term *term,
                        uint64_t outer_letters);
 
+/* In `{k; a[k]}*n`, a limit such as total(a) = k is likely to be meant for each row. */
+static bool stands_beside_no_row(const struct clause_maker *maker, const struct clause *aggregate) {
+    const field_set singles = maker->parser->format->singles;
+    for (unsigned i = 0; i < maker->name_count; i++) {
+        const struct term *name = maker->names[i];
+        const struct path row = path_in_limit(maker, name->field);
+        if (row.groups == 0 || aggregate->axis_count <= row.count ||
+            (name->left != NULL && name->axes == 0))
+            continue;
+        for (field_set rest = aggregate->term->fields & ~singles; rest != 0; rest &= rest - 1) {
+            const struct path inner = path_in_limit(maker, (unsigned)__builtin_ctzll(rest));
+            if (inner.groups >= row.groups &&
+                inner.lists[row.groups - 1] == row.lists[row.groups - 1])
+                return LEXER_FAIL(
+                    &maker->parser->lexer, maker->whole->at,
+                    "found '%s', where %s is one number for the whole case, and not "
+                    "one for each %s; a limit on the totals of rows needs a validator",
+                    maker->whole->limit->text, aggregate->text,
+                    maker->parser->fields[name->field].name);
+        }
+    }
+    return true;
+}
+
 static const struct term *resolve_aggregate(struct clause_maker *maker, const struct term *term) {
     struct limit_maker *whole = maker->whole;
     if (term->index == FOLD_SUM && !maker->parser->format->one_case) {
@@ -237,7 +261,9 @@ static const struct term *resolve_aggregate(struct clause_maker *maker, const st
             return NULL;
         index = whole->count - 1;
     }
-    return term_make(maker->parser, (struct term){OPERATION_AGGREGATE, .index = index});
+    return stands_beside_no_row(maker, &whole->clauses[index])
+               ? term_make(maker->parser, (struct term){OPERATION_AGGREGATE, .index = index})
+               : NULL;
 }
 
 static const struct term *resolve_name(struct clause_maker *maker, const struct term *name) {

@@ -1,5 +1,6 @@
 /* Conditions: chains of comparisons, sets, and the words `and`, `or` and `if`. */
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
 
 #include "format/parser.h"
@@ -254,7 +255,49 @@ static bool add_ends(struct parser *parser, const struct chain *chain, const str
     return true;
 }
 
+/* In `1 <= u != v <= n`, the signs on either side of the != bind both names. */
+static bool add_across_unequal(struct parser *parser, const struct chain *chain,
+                               const struct term **all) {
+    const struct chain_item *end = chain->items + chain->count;
+    for (const struct chain_item *left = chain->items, *middle = left; left < end; left++) {
+        while (middle < end && middle->list <= left->list)
+            middle++;
+        for (const struct chain_item *right = middle; right < end; right++) {
+            const bool is_before = middle->relation == RELATION_UNEQUAL;
+            const bool is_after = right->relation == RELATION_UNEQUAL;
+            if (right->list != left->list + 2)
+                continue;
+            if (is_before && is_after)
+                return LEXER_FAIL(&parser->lexer, left->start,
+                                  "found '%.*s', expected a limit for each pair that must differ",
+                                  quoted_length(left->start, right->end), left->start);
+            if (((is_before && left->list > 0) || (is_after && right->list < end[-1].list)) &&
+                !extend(parser, all, OPERATION_AND,
+                        compare(parser, *left, (is_after ? middle : right)->relation, *right)))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* ---- Sets ---- */
+
+/* Whether a range stays among the digits or the letters of one case, or starts a run of marks, as
+ * "!-~" does. Others, such as ".-|" and "A-z", hold more than they seem to. */
+static bool is_evident_range(unsigned char first, unsigned char last) {
+    return (isdigit(first) && isdigit(last)) || (islower(first) && islower(last)) ||
+           (isupper(first) && isupper(last)) || strchr("!:[{", first) != NULL;
+}
+
+/* Whether the letters have marks of another notation, as "L,R", "a..z" and "[a-z]" do. */
+static bool has_foreign_marks(struct excerpt letters) {
+    for (const char *at = letters.start; at < letters.end; at++)
+        if (isalnum((unsigned char)*at) && (at[1] == ',' || strncmp(at + 1, "..", 2) == 0) &&
+            isalnum((unsigned char)at[1 + strspn(at + 1, ",.")]))
+            return true;
+    return *letters.start == '[' && letters.end[-1] == ']' &&
+           isalnum((unsigned char)letters.start[1]);
+}
 
 static const struct term *parse_letters(struct parser *parser, const struct chain_item *item) {
     struct lexer *lexer = &parser->lexer;
@@ -266,15 +309,20 @@ static const struct term *parse_letters(struct parser *parser, const struct chai
                    quoted_length(item->start, item->end), item->start);
         return NULL;
     }
+    if (has_foreign_marks(quoted)) {
+        lexer_unexpected(lexer, "just letters and ranges, as in \"LR\" or \"a-z\"; to allow ',' or "
+                                "brackets, put them last");
+        return NULL;
+    }
     uint64_t *letters = arena_zeroed(parser->arena, 2, sizeof *letters, parser->error);
     for (const char *at = quoted.start; letters != NULL && at < quoted.end; at++) {
         const char *start = at;
         if (quoted.end - at > 2 && at[1] == '-')
             at += 2;
-        const unsigned first = (unsigned char)*start;
-        const unsigned last = (unsigned char)*at;
-        const bool is_operators = first == '+' && at != start; /* as in "+-/" */
-        if (first <= ' ' || last > '~' || first > last || is_operators) {
+        const unsigned char first = (unsigned char)*start;
+        const unsigned char last = (unsigned char)*at;
+        if (first <= ' ' || last > '~' || first > last ||
+            (first < last && !is_evident_range(first, last))) {
             LEXER_FAIL(lexer, start,
                        "found something else, expected printable ASCII characters and rising "
                        "ranges such as a-z, with no blanks; to allow '-', put it first or last");
@@ -360,7 +408,7 @@ static const struct term *parse_simple(struct parser *parser) {
                 !extend(parser, &all, OPERATION_AND,
                         compare(parser, *left, right->relation, *right)))
                 return NULL;
-    if (!add_ends(parser, &chain, &all))
+    if (!add_ends(parser, &chain, &all) || !add_across_unequal(parser, &chain, &all))
         return NULL;
     if (all == NULL && chain.count > 1)
         return term_expect(parser, chain.items[0].term, TYPE_CONDITION, NULL);

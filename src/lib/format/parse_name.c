@@ -71,6 +71,12 @@ static bool add_subscript(struct parser *parser, struct subscripts *subscripts,
     if (term->operation == OPERATION_NUMBER && term->number < 1)
         return LEXER_FAIL(&parser->lexer, at,
                           "found a subscript below 1, expected positions to count from 1");
+    if (term->operation == OPERATION_FIELD && parser->format->base == 0 &&
+        field_set_has(parser->format->ends | field_bit(parser->format->root_field), term->field))
+        return LEXER_FAIL(&parser->lexer, at,
+                          "found a vertex as a subscript, expected [%s+1], since vertices count "
+                          "from 0 here and positions from 1",
+                          parser->fields[term->field].name);
     parser->subscript_letters |= term->axes;
     subscripts->items[subscripts->count++] = term;
     return true;
@@ -114,10 +120,12 @@ static bool split_name(struct parser *parser, unsigned *field, struct subscripts
         return is_usable(parser, other) &&
                add_subscript(parser, subscripts, field_term(parser, other, &(struct subscripts){0}),
                              at);
-    if (strspn(mark, "0123456789") == strlen(mark))
-        return add_subscript(parser, subscripts, term_number(parser, strtoll(mark, NULL, 10)), at);
-    return is_positions(parser, mark) ? add_positions(parser, subscripts, mark)
-                                      : refuse_name(parser);
+    if (strspn(mark, "0123456789") < strlen(mark))
+        return is_positions(parser, mark) ? add_positions(parser, subscripts, mark)
+                                          : refuse_name(parser);
+    if (mark[1] != '\0' && parser->fields[*field].dimensions + parser->fields[*field].is_word > 1)
+        return lexer_unexpected(lexer, "brackets that tell one subscript from two, as in s[1][1]");
+    return add_subscript(parser, subscripts, term_number(parser, strtoll(mark, NULL, 10)), at);
 }
 
 /* Passes [i], [i][j], {i+1} and {i,j}. */

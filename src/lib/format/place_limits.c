@@ -391,15 +391,29 @@ static uint64_t subscript_letters(const struct term *term) {
                : subscript_letters(term->left) | subscript_letters(term->right);
 }
 
-/* Each part of an `and` is a limit of its own, which runs over its own subscripts. Sets
- * *needs_whole if some part, such as the i <= n of `p_i <= i <= n`, cannot stand alone. */
-static bool place_parts(const struct written *written, const struct term *term, bool *needs_whole) {
+/* Each part of an `and` is a limit of its own, which runs over its own subscripts. Adds to
+ * *loose_letters those of a part that cannot stand alone, such as the i <= n of `p_i <= i <= n`. */
+static bool place_parts(const struct written *written, const struct term *term,
+                        uint64_t *loose_letters) {
     if (term->operation == OPERATION_AND)
-        return place_parts(written, term->left, needs_whole) &&
-               place_parts(written, term->right, needs_whole);
+        return place_parts(written, term->left, loose_letters) &&
+               place_parts(written, term->right, loose_letters);
     const bool stands_alone = (term->axes & ~subscript_letters(term)) == 0;
-    *needs_whole |= !stands_alone;
+    *loose_letters |= stands_alone ? 0 : term->axes;
     return !stands_alone || place(written, term);
+}
+
+/* An `and` that has some of the letters, without those of its parts that have none. */
+static const struct term *parts_with(struct parser *parser, const struct term *term,
+                                     uint64_t letters) {
+    if (term->operation != OPERATION_AND)
+        return term;
+    if ((term->left->axes & letters) == 0)
+        return parts_with(parser, term->right, letters);
+    const struct term *left = parts_with(parser, term->left, letters);
+    return (term->right->axes & letters) == 0
+               ? left
+               : term_join(parser, OPERATION_AND, left, parts_with(parser, term->right, letters));
 }
 
 static bool place(const struct written *written, const struct term *condition) {
@@ -408,11 +422,16 @@ static bool place(const struct written *written, const struct term *condition) {
         return false;
     if (condition->operation == OPERATION_COMPARE)
         return place_comparison(written, condition);
-    bool needs_whole = condition->operation != OPERATION_AND;
-    if (!needs_whole && !place_parts(written, condition, &needs_whole))
+    if (condition->operation == OPERATION_AND) {
+        uint64_t loose_letters = 0;
+        if (!place_parts(written, condition, &loose_letters))
+            return false;
+        if (loose_letters == 0)
+            return true;
+        condition = parts_with(parser, condition, loose_letters);
+    }
+    if (condition == NULL || !term_check_size(parser, condition))
         return false;
-    if (!needs_whole || !term_check_size(parser, condition))
-        return !needs_whole;
     const struct term *word = lettered_word(parser, condition);
     if (word != NULL)
         return add_letters(written, condition, word);
