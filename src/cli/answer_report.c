@@ -17,10 +17,11 @@ static const struct {
     [FINDING_OTHER] = {"other", "other file"},
 };
 
-bool answer_report_start(struct answer_report *report, const struct args *args, bool check,
-                         spg_error *error) {
+bool answer_report_start(struct answer_report *report, const struct args *args, const char *game,
+                         bool check, spg_error *error) {
     const char *json = args_text(args, &OPTION_JSON);
-    *report = (struct answer_report){.check = check,
+    *report = (struct answer_report){.game = game,
+                                     .check = check,
                                      .lists_others = args_has(args, &OPTION_LIST_OTHERS),
                                      .results = path_is_dash(json) ? stderr : stdout,
                                      .progress = progress_start(args)};
@@ -93,14 +94,15 @@ void answer_report_summarize(const struct answer_report *report) {
     (void)fputs(unlisted ? " (see -v)\n" : "\n", stderr);
 }
 
-json_t *answer_report_as_json(const struct answer_report *report, const char *game, bool withheld) {
-    if (report->tests == NULL)
-        return NULL;
+static json_t *to_json(const void *results) {
+    const struct answer_report *report = results;
     json_t *summary = json_pack("{sI sI}", "tests", (json_int_t)report->test_count, "cases",
                                 (json_int_t)report->case_count);
     for (size_t i = 0; i < FINDING_KINDS; i++)
         summary = json_with_field(summary, FINDINGS[i].name, json_count(true, report->counts[i]));
-    return json_pack("{so sb sb so sO sO}", "game", json_from_text(game), "ok",
-                     report->status == SPG_OK, "output_withheld", withheld, "summary", summary,
-                     "tests", report->tests, "other_files", report->other_files);
+    return json_pack("{so sb sb so sO sO}", "game", json_from_text(report->game), "ok",
+                     report->status == SPG_OK, "output_withheld", report->withheld, "summary",
+                     summary, "tests", report->tests, "other_files", report->other_files);
 }
+
+const struct report_forms ANSWER_REPORT = {.to_json = to_json};

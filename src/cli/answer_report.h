@@ -6,6 +6,7 @@
 #include "sets/answer_set.h"
 
 struct answer_report {
+    const char *game;
     bool check;
     bool lists_others;
     FILE *results; /* where the lines of --check go */
@@ -17,11 +18,12 @@ struct answer_report {
     uint64_t case_count;
     const char *latest_test; /* a test can have several findings */
     spg_status status;       /* the gravest */
+    bool withheld;           /* as answer_set says */
 };
 
 /* Call answer_report_free whatever the outcome. */
-bool answer_report_start(struct answer_report *report, const struct args *args, bool check,
-                         spg_error *error);
+bool answer_report_start(struct answer_report *report, const struct args *args, const char *game,
+                         bool check, spg_error *error);
 void answer_report_free(struct answer_report *report);
 
 bool answer_report_add(void *context, const struct finding *finding, spg_error *error);
@@ -29,5 +31,5 @@ bool answer_report_add(void *context, const struct finding *finding, spg_error *
 /* One line on standard error. */
 void answer_report_summarize(const struct answer_report *report);
 
-/* NULL without --json, or without memory. */
-json_t *answer_report_as_json(const struct answer_report *report, const char *game, bool withheld);
+/* It has only JSON. */
+extern const struct report_forms ANSWER_REPORT;

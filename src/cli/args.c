@@ -164,6 +164,14 @@ bool args_has(const struct args *args, const struct cli_option *option) {
     return last_given(args, option) != NULL;
 }
 
+bool args_refuse(const struct args *args, const struct cli_option *const *options,
+                 const char *complaint, spg_error *error) {
+    for (; *options != NULL; options++)
+        if (args_has(args, *options))
+            return error_set(error, SPG_BAD_REQUEST, "--%s %s", (*options)->name, complaint);
+    return true;
+}
+
 const char *args_text(const struct args *args, const struct cli_option *option) {
     const struct given_option *given = last_given(args, option);
     return given != NULL ? given->value : NULL;

@@ -32,6 +32,10 @@ void args_free(struct args *args);
 
 bool args_has(const struct args *args, const struct cli_option *option);
 
+/* Fails with "--NAME" and the complaint if one of the options was given. They end with NULL. */
+bool args_refuse(const struct args *args, const struct cli_option *const *options,
+                 const char *complaint, spg_error *error);
+
 /* The value given, or NULL. Of a repeatable option, it is the last. */
 const char *args_text(const struct args *args, const struct cli_option *option);
 

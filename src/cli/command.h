@@ -14,6 +14,9 @@ struct cli_option {
     const char *help;                     /* one short phrase */
 };
 
+/* A list of options that ends with NULL. */
+#define OPTIONS(...) ((const struct cli_option *const[]){__VA_ARGS__, NULL})
+
 struct args;
 
 struct command {

@@ -8,9 +8,7 @@
 #include "cli/explore_check.h"
 #include "cli/progress.h"
 #include "cli/report.h"
-#include "cli/signals.h"
 #include "cli/target.h"
-#include "cli/upload_option.h"
 #include "io/path.h"
 #include "sets/set.h"
 
@@ -112,12 +110,8 @@ static bool open_output(struct suite_output *output, struct worker *worker, cons
         (!force && jury->program_count > 0 && !check_has_no_tests(path, error)))
         return false;
     if (!args_has(args, &OPTION_FOR)) {
-        const struct set_writer_options options = {
-            .force = force,
-            .watcher = &SIGNALS_WATCHER,
-            .files = target_files(),
-            .refuses_early = true,
-            .check_folder = force ? set_writer_check_no_other_tests : NULL};
+        struct set_writer_options options = target_writing(force);
+        options.check_folder = force ? set_writer_check_no_other_tests : NULL;
         output->writer = set_writer_create(path, &options, error);
         return output->writer != NULL;
     }
@@ -126,9 +120,11 @@ static bool open_output(struct suite_output *output, struct worker *worker, cons
                          "an upload needs answers, and %s has no game; give your solution as "
                          "--reference",
                          jury->problem->name);
-    const struct upload_request request = {
-        .jury = jury, .output = path, .writing.force = force, .solutions_were_judged = true};
-    output->upload = upload_option_open(args, worker, request, error);
+    const struct upload_request request = {.jury = jury,
+                                           .output = path,
+                                           .writing = target_writing(force),
+                                           .solutions_were_judged = true};
+    output->upload = target_open_upload(args, worker, request, error);
     return output->upload != NULL;
 }
 

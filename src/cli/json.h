@@ -13,9 +13,10 @@ struct report_files {
     struct target targets[REPORT_KINDS];
 };
 
-/* Opens the files of --json, --markdown and `chart_option`, those that were given. Call it before
- * the work, so that a bad path fails early. It refuses to write over the operands after the first;
- * for a test set, also call set_protect. Call report_files_close whatever the outcome. */
+/* Opens the files of --json, --markdown and the optional `chart_option`, those that were given.
+ * Call it before the work, so that a bad path fails early. It refuses to write over the operands
+ * after the first; for a test set, also call set_protect. Call report_files_close whatever the
+ * outcome. */
 bool report_files_open(struct report_files *files, const struct args *args,
                        const struct cli_option *chart_option, spg_error *error);
 
@@ -26,14 +27,3 @@ bool report_files_write(struct report_files *files, const struct report_forms *f
 
 /* Leaves out any file that was not written. */
 void report_files_close(struct report_files *files);
-
-/* ---- For a command that prints as it goes, and has only JSON ---- */
-
-/* Call it before the work, so that a bad path fails early. It refuses to write over `inputs`; for a
- * test set, also call set_protect. Without --json it leaves `target` zeroed. */
-bool json_report_open(struct target *target, const struct args *args, char *const *inputs,
-                      size_t input_count, spg_error *error);
-
-/* Like target_close, after writing `report` if the work `succeeded`. It takes over `report`, where
- * NULL stands for a lack of memory. Without --json it only frees it. */
-bool json_report_close(struct target *target, json_t *report, bool succeeded, spg_error *error);

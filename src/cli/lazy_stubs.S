@@ -2,7 +2,7 @@
  * only when it is first called. Loading them all takes several times as long as solving a small
  * test. The build lists the functions with lazy_functions.sh.
  *
- * A stub jumps to the `address` of its struct lazy_function (see lazy.h). At first that is
+ * A stub jumps to the `address` of its struct lazy_function (see lazy.c). At first that is
  * first_call, which saves the arguments, has lazy_find set the real address, and jumps there. On
  * other CPUs this file defines nothing, and the libraries are loaded at the start as usual. */
 

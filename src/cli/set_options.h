@@ -11,7 +11,7 @@ extern const struct cli_option OPTION_LIST_OTHERS;
 
 /* For a command's `options` and `repeatable`. */
 #define SET_OPTIONS &OPTION_INPUTS, &OPTION_ANSWERS, &OPTION_EXCLUDE, &OPTION_LIST_OTHERS
-#define SET_REPEATABLE ((const struct cli_option *const[]){&OPTION_EXCLUDE, NULL})
+#define SET_REPEATABLE OPTIONS(&OPTION_EXCLUDE)
 
 /* Once read, it must not be moved in memory. */
 struct set_choice {

@@ -44,13 +44,11 @@ static bool check_file_io(const char *name, spg_error *error) {
 
 static bool check_options_are_used(const struct args *args, const struct jury *jury,
                                    spg_error *error) {
-    static const struct cli_option *const DEPENDENT[] = {&OPTION_TIMEOUT, &OPTION_CASES_PER_RUN,
-                                                         &OPTION_FILE_IO, &OPTION_RENUMBER};
-    for (size_t i = 0; jury->model == NULL && jury->solution_count == 0 && i < COUNT_OF(DEPENDENT);
-         i++)
-        if (args_has(args, DEPENDENT[i]))
-            return error_set(error, SPG_BAD_REQUEST, "--%s needs --solver", DEPENDENT[i]->name);
-    return true;
+    return jury->model != NULL || jury->solution_count > 0 ||
+           args_refuse(
+               args,
+               OPTIONS(&OPTION_TIMEOUT, &OPTION_CASES_PER_RUN, &OPTION_FILE_IO, &OPTION_RENUMBER),
+               "needs --solver", error);
 }
 
 static bool protect_programs(const struct jury *jury, spg_error *error) {
@@ -70,7 +68,7 @@ static void show_build_log(const struct jury *jury, spg_error *error) {
     enum { MOST_LINES = 30 };
     for (size_t i = 0; i < jury->program_count; i++) {
         const struct program *program = jury->programs[i];
-        if (program->command.count > 0 || strstr(error->message, program->name) == NULL)
+        if (program_is_ready(program) || strstr(error->message, program->name) == NULL)
             continue;
         if (program->unsupported && jury->package_rules != NULL)
             error_append(error, "; --exclude leaves it out");

@@ -19,6 +19,11 @@ const struct cli_option OPTION_ZSTD = {.name = "zstd",
                                        .value_optional = true,
                                        .help = "compress the output, at level 1 to 19 (default 1)"};
 
+const struct cli_option OPTION_FOR = {.name = "for",
+                                      .value = UPLOAD_JUDGES,
+                                      .choice = true,
+                                      .help = "write an upload for that judge"};
+
 static bool is_standard(const char *path) {
     return path == NULL || strcmp(path, "-") == 0;
 }
@@ -90,12 +95,6 @@ static bool check_not_a_test(const char *path, const char *input, spg_error *err
 
 /* ---- One output ---- */
 
-bool target_check_ending(const char *path, const char *ending, spg_error *error) {
-    if (path == NULL || strchr(path_last_part(path), '.') == NULL || path_ends_with(path, ending))
-        return true;
-    return error_set(error, SPG_BAD_REQUEST, "%s: this can be written only as %s", path, ending);
-}
-
 static bool check_one_file(const char *path, spg_error *error) {
     static const char *const NOT_WRITTEN[] = {".gz", ".xz",  ".bz2", ".lz4", ".lzma", ".zip",
                                               ".7z", ".rar", ".tar", ".tgz", ".txz",  ".tar.zst"};
@@ -149,30 +148,6 @@ static bool commit(const struct target *target, spg_error *error) {
     return allowed && outfile_commit(target->file, error);
 }
 
-struct printed {
-    struct output *output;
-    spg_error *error;
-    bool ok;
-};
-
-static ssize_t write_printed(void *context, const char *data, size_t size) {
-    struct printed *printed = context;
-    printed->ok = printed->ok && output_write(printed->output, data, size, printed->error);
-    return printed->ok ? (ssize_t)size : 0;
-}
-
-/* open_memstream would not do: when memory runs out, it drops text and reports no error. */
-bool target_print(struct target *target, void (*print)(FILE *to, const void *context),
-                  const void *context, spg_error *error) {
-    struct printed printed = {target->output, error, true};
-    FILE *to = fopencookie(&printed, "w", (cookie_io_functions_t){.write = write_printed});
-    if (to == NULL)
-        return error_no_memory(error);
-    print(to, context);
-    (void)fclose(to);
-    return printed.ok;
-}
-
 bool target_close(struct target *target, bool succeeded, spg_error *error) {
     spg_error late;
     bool fine = succeeded;
@@ -185,4 +160,19 @@ bool target_close(struct target *target, bool succeeded, spg_error *error) {
     outfile_close(target->file);
     *target = (struct target){0};
     return fine;
+}
+
+/* ---- A set of files ---- */
+
+struct set_writer_options target_writing(bool force) {
+    return (struct set_writer_options){force, &SIGNALS_WATCHER, .files = &run_files};
+}
+
+struct upload *target_open_upload(const struct args *args, struct worker *worker,
+                                  struct upload_request request, spg_error *error) {
+    request.judge = (unsigned)args_choice(args, &OPTION_FOR, 0);
+    if (request.output != NULL)
+        return upload_open(&request, worker, error);
+    error_set(error, SPG_BAD_REQUEST, "--for needs -o FILE.zip or -o FOLDER");
+    return NULL;
 }

@@ -1,5 +1,5 @@
-/* Where a command's results go: a file or standard output, plain or zstd. Every output is held
- * against one list of the files that the run reads, runs and writes. */
+/* Where a command's results go: a file or standard output, plain or zstd; or a set of files. Every
+ * output is held against one list of the files that the run reads, runs and writes. */
 #pragma once
 
 #include <stdio.h>
@@ -7,10 +7,11 @@
 #include "cli/args.h"
 #include "io/outfile.h"
 #include "io/output.h"
-#include "io/overwrite.h"
+#include "uploads/upload.h"
 
 extern const struct cli_option OPTION_OUTPUT;
 extern const struct cli_option OPTION_ZSTD;
+extern const struct cli_option OPTION_FOR;
 
 struct target {
     struct output *output;
@@ -30,9 +31,6 @@ bool target_protect(enum file_use use, const char *path, spg_error *error);
 /* Adds every file that a shell command names, as FILE_PROGRAM. */
 bool target_protect_command(const char *command, spg_error *error);
 
-/* For an output of one format: fails if `path`, which may be NULL, has another ending. */
-bool target_check_ending(const char *path, const char *ending, spg_error *error);
-
 /* Opens `path`, or standard output for NULL or "-"; a name that ends in .zst, or --zstd,
  * compresses. `inputs` are first added to the list. Refuses a file on the list, zstd to a terminal,
  * and the name of an archive or of another compression. `path` must outlive the target. */
@@ -43,11 +41,14 @@ bool target_open(struct target *target, const struct args *args, const char *pat
 bool target_open_report(struct target *target, const struct args *args, const char *path,
                         char *const *inputs, size_t input_count, spg_error *error);
 
-/* Adds what `print` writes to a stream. */
-bool target_print(struct target *target, void (*print)(FILE *to, const void *context),
-                  const void *context, spg_error *error);
-
 /* Ends the output, and returns whether all went well. If the work `succeeded`, a file is put in
  * place. If not, *error is kept, an old file stays, and standard output gets what was written.
  * Accepts a zeroed target. */
 bool target_close(struct target *target, bool succeeded, spg_error *error);
+
+/* How the command writes a folder or an archive. */
+struct set_writer_options target_writing(bool force);
+
+/* For the judge that --for names. A NULL `output` is refused. */
+struct upload *target_open_upload(const struct args *args, struct worker *worker,
+                                  struct upload_request request, spg_error *error);

@@ -8,7 +8,6 @@
 #include "cli/set_options.h"
 #include "cli/signals.h"
 #include "cli/solver_options.h"
-#include "cli/upload_option.h"
 
 static const struct cli_option OPTION_PLACE = {.name = "output",
                                                .letter = 'o',
@@ -31,6 +30,7 @@ struct answer_job {
     struct jury jury;
     struct upload *upload;
     struct answer_report report;
+    struct report_files files;
     struct set_choice choice;
 };
 
@@ -116,32 +116,33 @@ static bool open_jury(const struct args *args, struct answer_job *job, spg_error
 /* ---- The work ---- */
 
 static bool write_upload(const struct args *args, struct answer_job *job,
-                         const struct answer_request *request, bool *withheld, spg_error *error) {
+                         const struct answer_request *request, spg_error *error) {
     const struct upload_request wanted = {
-        .jury = &job->jury, .output = request->output, .writing.force = request->force};
-    job->upload = upload_option_open(args, job->worker, wanted, error);
+        .jury = &job->jury, .output = request->output, .writing = target_writing(request->force)};
+    bool *withheld = &job->report.withheld;
+    job->upload = target_open_upload(args, job->worker, wanted, error);
     return job->upload != NULL && upload_add_set(job->upload, *request, withheld, error) &&
            (*withheld || upload_finish(job->upload, error));
 }
 
 static bool answer_and_report(const struct args *args, struct answer_job *job,
                               const struct answer_request *request, spg_error *error) {
-    struct target json = {0};
-    bool withheld = false;
-    bool ok = explore_check_jury(&job->jury, job->worker, args_has(args, &OPTION_QUIET), error) &&
-              json_report_open(&json, args, request->paths, request->path_count, error) &&
-              (args_has(args, &OPTION_FOR) ? write_upload(args, job, request, &withheld, error)
-                                           : answer_set(job->worker, request, &withheld, error));
-    progress_clear(&job->report.progress);
-    if (ok && !args_has(args, &OPTION_QUIET))
-        answer_report_summarize(&job->report);
-    if (ok && !withheld && job->upload != NULL && !args_has(args, &OPTION_QUIET))
-        upload_report(job->upload, stderr);
-    if (withheld)
+    struct answer_report *report = &job->report;
+    const bool is_quiet = args_has(args, &OPTION_QUIET);
+    bool ok =
+        explore_check_jury(&job->jury, job->worker, is_quiet, error) &&
+        report_files_open(&job->files, args, NULL, error) &&
+        (args_has(args, &OPTION_FOR) ? write_upload(args, job, request, error)
+                                     : answer_set(job->worker, request, &report->withheld, error));
+    progress_clear(&report->progress);
+    if (ok && !is_quiet)
+        answer_report_summarize(report);
+    if (report->withheld)
         report_line(stderr, "sprague: nothing was written to %s, because of the above",
                     request->output);
-    json_t *report = answer_report_as_json(&job->report, job->problem.name, withheld);
-    return json_report_close(&json, report, ok, error);
+    else if (ok && job->upload != NULL && !is_quiet)
+        upload_report(job->upload, stderr);
+    return ok && report_files_write(&job->files, &ANSWER_REPORT, report, error);
 }
 
 static int run_answer(const struct args *args) {
@@ -150,9 +151,10 @@ static int run_answer(const struct args *args) {
     spg_error error;
     bool ok = common_problem(args, &job.problem, &error) &&
               read_request(args, &job, &request, &error) &&
-              answer_report_start(&job.report, args, request.check, &error) &&
+              answer_report_start(&job.report, args, job.problem.name, request.check, &error) &&
               (job.worker = common_engine(args, &error)) != NULL && open_jury(args, &job, &error) &&
               answer_and_report(args, &job, &request, &error);
+    report_files_close(&job.files);
     upload_close(job.upload);
     jury_close(&job.jury);
     engine_close(job.worker);
@@ -186,11 +188,9 @@ const struct command ANSWER_COMMAND = {
                 "sprague answer luogu-p8347 tests.tar.zst --for luogu -o upload.zip\n"
                 "# check the answers in an archive\n"
                 "sprague answer polygon tests.zip --check --json report.json\n",
-    .options = (const struct cli_option *const[]){&OPTION_PLACE, &OPTION_FOR, &OPTION_WITH_INPUTS,
-                                                  &OPTION_CHECK, &OPTION_CHECKER, &OPTION_FORCE,
-                                                  &OPTION_SUFFIX, &OPTION_SHARD, &OPTION_JSON,
-                                                  SET_OPTIONS, ANSWERING_OPTIONS, &OPTION_REFERENCE,
-                                                  COMMON_OPTIONS, NULL},
+    .options = OPTIONS(&OPTION_PLACE, &OPTION_FOR, &OPTION_WITH_INPUTS, &OPTION_CHECK,
+                       &OPTION_CHECKER, &OPTION_FORCE, &OPTION_SUFFIX, &OPTION_SHARD, &OPTION_JSON,
+                       SET_OPTIONS, ANSWERING_OPTIONS, &OPTION_REFERENCE, COMMON_OPTIONS),
     .repeatable = SET_REPEATABLE,
     .run = run_answer,
 };

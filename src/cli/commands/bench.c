@@ -75,7 +75,6 @@ static bool names_a_set(const struct args *args) {
 }
 
 static bool choose_mode(struct bench *bench, spg_error *error) {
-    static const struct cli_option *const FOR_SOLVERS[] = {&OPTION_REFERENCE, &OPTION_CHECKER};
     const struct args *args = bench->args;
     bool scaling = args_has(args, &OPTION_SCALE);
     bool has_paths = common_set_paths(args).count > 0;
@@ -84,19 +83,19 @@ static bool choose_mode(struct bench *bench, spg_error *error) {
     bool is_set = names_a_set(args) ||
                   (has_paths && (bench->is_listed || game_operand_package_rules() != NULL));
     bench->mode = scaling ? MODE_SCALE : is_set ? MODE_SET : MODE_INPUT;
-    if (has_paths && (scaling || args_has(args, &OPTION_LARGEST_N)))
-        return error_set(error, SPG_BAD_REQUEST, "--%s is for generated inputs: give no INPUT",
-                         scaling ? OPTION_SCALE.name : OPTION_LARGEST_N.name);
+    if (has_paths && !args_refuse(args, OPTIONS(&OPTION_SCALE, &OPTION_LARGEST_N),
+                                  "is for generated inputs: give no INPUT", error))
+        return false;
     if (bench->mode != MODE_INPUT && args_has(args, &OPTION_CASES_PER_RUN))
         return error_set(error, SPG_BAD_REQUEST, "%s does not go with --cases-per-run",
                          scaling ? "--scale" : "a set of tests");
     if (args_has(args, &OPTION_SOLVER))
         return true;
-    if (args_has(args, &OPTION_NAME))
-        return error_set(error, SPG_BAD_REQUEST, "--name needs --solver");
-    for (size_t i = 0; !bench->is_listed && i < COUNT_OF(FOR_SOLVERS); i++)
-        if (args_has(args, FOR_SOLVERS[i]))
-            return error_set(error, SPG_BAD_REQUEST, "--%s needs --solver", FOR_SOLVERS[i]->name);
+    if (!args_refuse(args,
+                     bench->is_listed ? OPTIONS(&OPTION_NAME)
+                                      : OPTIONS(&OPTION_NAME, &OPTION_REFERENCE, &OPTION_CHECKER),
+                     "needs --solver", error))
+        return false;
     return bench->mode != MODE_SET || bench->is_listed ||
            error_set(error, SPG_BAD_REQUEST,
                      "a set of tests needs --solver, a program to judge, unless the problem lists "
@@ -390,11 +389,9 @@ const struct command BENCH_COMMAND = {
                 "# How fast is Sprague on this machine?\n"
                 "sprague bench parity big.in",
     .options =
-        (const struct cli_option *const[]){
-            SOLVER_OPTIONS, &OPTION_NAME, &OPTION_REFERENCE, &OPTION_CHECKER, &OPTION_RUNS,
-            &OPTION_ALL, &OPTION_SCALE, &OPTION_CASES_PER_RUN, &OPTION_LARGEST_N, &OPTION_JSON,
-            &OPTION_MARKDOWN, &OPTION_PLOT, SET_OPTIONS, WORD_OPTIONS, COMMON_OPTIONS, NULL},
-    .repeatable =
-        (const struct cli_option *const[]){&OPTION_SOLVER, &OPTION_NAME, &OPTION_EXCLUDE, NULL},
+        OPTIONS(SOLVER_OPTIONS, &OPTION_NAME, &OPTION_REFERENCE, &OPTION_CHECKER, &OPTION_RUNS,
+                &OPTION_ALL, &OPTION_SCALE, &OPTION_CASES_PER_RUN, &OPTION_LARGEST_N, &OPTION_JSON,
+                &OPTION_MARKDOWN, &OPTION_PLOT, SET_OPTIONS, WORD_OPTIONS, COMMON_OPTIONS),
+    .repeatable = OPTIONS(&OPTION_SOLVER, &OPTION_NAME, &OPTION_EXCLUDE),
     .run = run_bench,
 };

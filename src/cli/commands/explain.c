@@ -141,7 +141,7 @@ const struct command EXPLAIN_COMMAND = {
     .examples = "echo '3 1  1 2  1 3' | sprague explain airports\n"
                 "echo '1  3  3 4 5' | sprague explain nim\n"
                 "sprague explain luogu-p8347 7.in --case 3 -o case.svg",
-    .options = (const struct cli_option *const[]){&OPTION_CASE, &OPTION_VERDICT, &OPTION_PICTURE,
-                                                  WORD_OPTIONS, COMMON_OPTIONS, NULL},
+    .options =
+        OPTIONS(&OPTION_CASE, &OPTION_VERDICT, &OPTION_PICTURE, WORD_OPTIONS, COMMON_OPTIONS),
     .run = run_explain,
 };

@@ -150,8 +150,7 @@ const struct command EXPLORE_COMMAND = {
                 "sprague explore wythoff -n 30 -o map.svg\n"
                 "# the trees on which the second player wins\n"
                 "sprague explore parity -n 10 -o gallery.svg",
-    .options = (const struct cli_option *const[]){&OPTION_N, &OPTION_HEAPS, &OPTION_MAX_VALUE,
-                                                  &OPTION_PICTURE, &OPTION_JSON, &OPTION_THREADS,
-                                                  &OPTION_QUIET, NULL},
+    .options = OPTIONS(&OPTION_N, &OPTION_HEAPS, &OPTION_MAX_VALUE, &OPTION_PICTURE, &OPTION_JSON,
+                       &OPTION_THREADS, &OPTION_QUIET),
     .run = run_explore,
 };

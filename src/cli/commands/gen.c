@@ -9,7 +9,6 @@
 #include "cli/report.h"
 #include "cli/solver_options.h"
 #include "cli/target.h"
-#include "cli/upload_option.h"
 #include "gen/input.h"
 #include "jury/valid_input.h"
 
@@ -87,40 +86,32 @@ struct generation {
 
 static bool refuse_with(const struct args *args, const struct cli_option *one,
                         const struct cli_option *const *others, spg_error *error) {
-    for (; args_has(args, one) && *others != NULL; others++)
-        if (args_has(args, *others))
-            return error_set(error, SPG_BAD_REQUEST, "--%s does not go with --%s", (*others)->name,
-                             one->name);
-    return true;
+    return !args_has(args, one) ||
+           args_refuse(args, others, phrase("does not go with --%s", one->name).text, error);
 }
-
-#define OTHERS(...) ((const struct cli_option *const[]){__VA_ARGS__, NULL})
 
 static bool check_combination(const struct args *args, spg_error *error) {
     if (!refuse_with(args, &SUITE,
-                     OTHERS(&SIZE, &SHAPE, &WINNER, &BLACK, &NO_SHUFFLE, &OPTION_ZSTD, &PATTERN,
-                            &LARGEST, &ALL),
+                     OPTIONS(&SIZE, &SHAPE, &WINNER, &BLACK, &NO_SHUFFLE, &OPTION_ZSTD, &PATTERN,
+                             &LARGEST, &ALL),
                      error) ||
         !refuse_with(args, &ALL,
-                     OTHERS(&CASES, &SIZE, &SHAPE, &WINNER, &BLACK, &SEED, &NO_SHUFFLE, &PATTERN,
-                            &LARGEST, &OPTION_REFERENCE),
+                     OPTIONS(&CASES, &SIZE, &SHAPE, &WINNER, &BLACK, &SEED, &NO_SHUFFLE, &PATTERN,
+                             &LARGEST, &OPTION_REFERENCE),
                      error) ||
-        !refuse_with(args, &OPTION_FOR, OTHERS(&SUBTASK), error) ||
-        !refuse_with(args, &CASES, OTHERS(&SIZE), error))
+        !refuse_with(args, &OPTION_FOR, OPTIONS(&SUBTASK), error) ||
+        !refuse_with(args, &CASES, OPTIONS(&SIZE), error))
         return false;
     if (args_has(args, &SUITE))
         return true;
-    if (args_has(args, &OPTION_FOR))
-        return error_set(error, SPG_BAD_REQUEST, "--for needs --suite");
-    if (args_has(args, &EFFORT))
-        return error_set(error, SPG_BAD_REQUEST, "--effort needs --suite");
+    if (!args_refuse(args, OPTIONS(&OPTION_FOR, &EFFORT, &FORCE), "needs --suite", error))
+        return false;
     bool has_reference = args_has(args, &OPTION_REFERENCE);
     if (!has_reference && (args_has(args, &OPTION_WIN) || args_has(args, &OPTION_LOSE)))
         return error_set(error, SPG_BAD_REQUEST,
                          "--win and --lose word the answers of a --suite; did you mean --winner?");
-    if (has_reference && !args_has(args, &WINNER))
-        return error_set(error, SPG_BAD_REQUEST, "--reference needs --winner or --suite");
-    return !args_has(args, &FORCE) || error_set(error, SPG_BAD_REQUEST, "--force needs --suite");
+    return args_has(args, &WINNER) ||
+           args_refuse(args, OPTIONS(&OPTION_REFERENCE), "needs --winner or --suite", error);
 }
 
 /* Finds the option's value among its names. Without the option, that is the first. */
@@ -315,29 +306,9 @@ const struct command GEN_COMMAND = {
                 "sprague gen mine.spg --suite --reference ./model -o tests\n"
                 "# every tree up to n = 10\n"
                 "sprague gen tree --all -n 1..10",
-    .options = (const struct cli_option *const[]){&CASES,
-                                                  &SIZE,
-                                                  &N,
-                                                  &LARGEST,
-                                                  &SHAPE,
-                                                  &PATTERN,
-                                                  &MAX_VALUE,
-                                                  &WINNER,
-                                                  &BLACK,
-                                                  &SEED,
-                                                  &NO_SHUFFLE,
-                                                  &SUBTASK,
-                                                  &ALL,
-                                                  &SUITE,
-                                                  &EFFORT,
-                                                  &OPTION_FOR,
-                                                  &FORCE,
-                                                  &OPTION_REFERENCE,
-                                                  &OPTION_FILE_IO,
-                                                  &OPTION_OUTPUT,
-                                                  &OPTION_ZSTD,
-                                                  COMMON_OPTIONS,
-                                                  WORD_OPTIONS,
-                                                  NULL},
+    .options = OPTIONS(&CASES, &SIZE, &N, &LARGEST, &SHAPE, &PATTERN, &MAX_VALUE, &WINNER, &BLACK,
+                       &SEED, &NO_SHUFFLE, &SUBTASK, &ALL, &SUITE, &EFFORT, &OPTION_FOR, &FORCE,
+                       &OPTION_REFERENCE, &OPTION_FILE_IO, &OPTION_OUTPUT, &OPTION_ZSTD,
+                       COMMON_OPTIONS, WORD_OPTIONS),
     .run = run_gen,
 };

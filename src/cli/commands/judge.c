@@ -302,8 +302,8 @@ const struct command JUDGE_COMMAND = {
     .examples = "./solution < 1.in | sprague judge atcoder-agc017d 1.in -\n"
                 "# the body of a testlib checker\n"
                 "sprague judge atcoder-agc017d --as testlib -- \"$@\"",
-    .options = (const struct cli_option *const[]){&OPTION_AS, &OPTION_REFERENCE, &OPTION_CHECKER,
-                                                  WORD_OPTIONS, COMMON_OPTIONS, NULL},
+    .options =
+        OPTIONS(&OPTION_AS, &OPTION_REFERENCE, &OPTION_CHECKER, WORD_OPTIONS, COMMON_OPTIONS),
     .run = run_judge,
     .usage_status = protocol_usage_status,
 };

@@ -122,8 +122,7 @@ const struct command SOLVE_COMMAND = {
                 "sprague solve hackenbush --format jsonl tests.in.zst\n"
                 "# Your own words\n"
                 "sprague solve polygon --win 'Case #{case}: YES' --lose 'Case #{case}: NO' a.in",
-    .options = (const struct cli_option *const[]){&OPTION_OUTPUT, &OPTION_ZSTD, &OPTION_FORMAT,
-                                                  ANSWERING_OPTIONS, COMMON_OPTIONS,
-                                                  &OPTION_VERBOSE, NULL},
+    .options = OPTIONS(&OPTION_OUTPUT, &OPTION_ZSTD, &OPTION_FORMAT, ANSWERING_OPTIONS,
+                       COMMON_OPTIONS, &OPTION_VERBOSE),
     .run = run_solve,
 };

@@ -5,7 +5,6 @@
 #include "cli/common.h"
 #include "cli/progress.h"
 #include "cli/report.h"
-#include "cli/signals.h"
 #include "cli/target.h"
 #include "sets/cut.h"
 #include "sets/pieces.h"
@@ -127,10 +126,9 @@ static bool split(const struct args *args, struct splitting *splitting, spg_erro
     }
     struct pieces *pieces = &splitting->pieces;
     splitting->cut.deliver = deliver_piece;
-    struct set_writer_options options = {.watcher = &SIGNALS_WATCHER, .files = target_files()};
     bool ok = target_protect(FILE_INPUT, args->operands[1], error) &&
-              pieces_start(pieces, place, options, error) && cut_path(args, splitting, error) &&
-              pieces_commit(pieces, error);
+              pieces_start(pieces, place, target_writing(false), error) &&
+              cut_path(args, splitting, error) && pieces_commit(pieces, error);
     if (ok && !args_has(args, &OPTION_QUIET))
         report_line(stderr, "%" PRIu64 " case%s in %zu piece%s", splitting->cases,
                     plural(splitting->cases), pieces->count, plural(pieces->count));
@@ -169,8 +167,7 @@ const struct command SPLIT_COMMAND = {
                 "sprague split parity huge.in --size 50M -o pieces/\n"
                 "# one case, for debugging\n"
                 "sprague split parity huge.in --only 4711\n",
-    .options =
-        (const struct cli_option *const[]){&OPTION_PIECE_CASES, &OPTION_PIECE_SIZE, &OPTION_ONLY,
-                                           &OPTION_PLACE, COMMON_OPTIONS, NULL},
+    .options = OPTIONS(&OPTION_PIECE_CASES, &OPTION_PIECE_SIZE, &OPTION_ONLY, &OPTION_PLACE,
+                       COMMON_OPTIONS),
     .run = run_split,
 };

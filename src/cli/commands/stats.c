@@ -10,6 +10,7 @@ struct stats_command {
     struct stats stats;
     bool prints;   /* false when the JSON report has standard output to itself */
     json_t *tests; /* NULL without --json */
+    struct report_files files;
 };
 
 static bool count_test(void *context, const struct visit *visit, spg_error *error) {
@@ -52,7 +53,7 @@ static bool report_test(void *context, const struct member *test, void *found,
     return stats_add(stats, test, result, error);
 }
 
-static bool start_report(struct stats_command *own, struct target *target, spg_error *error) {
+static bool start_report(struct stats_command *own, spg_error *error) {
     const struct set_command *command = &own->command;
     const char *path = args_text(command->args, &OPTION_JSON);
     own->prints = !path_is_dash(path);
@@ -61,14 +62,17 @@ static bool start_report(struct stats_command *own, struct target *target, spg_e
     own->tests = json_array();
     return (own->tests != NULL || error_no_memory(error)) &&
            set_protect(&command->set, target_files(), error) &&
-           json_report_open(target, command->args, command->paths.items, command->paths.count,
-                            error);
+           report_files_open(&own->files, command->args, NULL, error);
+}
+
+static json_t *to_json(const void *results) {
+    const struct stats_command *own = results;
+    return stats_to_json(&own->stats, json_incref(own->tests));
 }
 
 static int run_stats(const struct args *args) {
     struct stats_command own = {0};
     struct set_command *command = &own.command;
-    struct target target = {0};
     struct walk walk = {.visit = count_test,
                         .result_size = sizeof(struct test_figures),
                         .report = report_test,
@@ -81,14 +85,14 @@ static int run_stats(const struct args *args) {
     command->choice.options.with_answers = ok && !problem_has_winners(&command->problem);
     ok = ok &&
          set_command_open(command, args->operands + 1, args->operand_count - 1, walk, &error) &&
-         start_report(&own, &target, &error) && set_command_walk(command, &error) &&
+         start_report(&own, &error) && set_command_walk(command, &error) &&
          stats_conclude(&own.stats, command->worker, &command->set, &error);
     if (ok && own.prints)
         stats_write_conclusion(stdout, &own.stats, command->failures);
-    json_t *report =
-        ok && own.tests != NULL ? stats_to_json(&own.stats, json_incref(own.tests)) : NULL;
-    if (!json_report_close(&target, report, ok, &error))
+    if (!ok ||
+        !report_files_write(&own.files, &(struct report_forms){.to_json = to_json}, &own, &error))
         set_command_fail(command, &error);
+    report_files_close(&own.files);
     json_decref(own.tests);
     stats_free(&own.stats);
     jury_close(&own.jury);
@@ -113,7 +117,7 @@ const struct command STATS_COMMAND = {
     .examples = "sprague stats luogu-p8347 tests/\n"
                 "# plain trees\n"
                 "sprague stats tree --max-n 200000 tests.zip --json stats.json",
-    .options = (const struct cli_option *const[]){&OPTION_JSON, SET_COMMAND_OPTIONS, NULL},
+    .options = OPTIONS(&OPTION_JSON, SET_COMMAND_OPTIONS),
     .repeatable = SET_REPEATABLE,
     .run = run_stats,
 };

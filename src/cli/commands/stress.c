@@ -211,10 +211,8 @@ const struct command STRESS_COMMAND = {
                 "sprague stress sum.spg --solver ./fast --reference 'python3 brute.py'\n"
                 "# For a minute, on trees that a slow solver can finish\n"
                 "sprague stress parity --solver 'python3 brute.py' --max-n 12 --time 60",
-    .options =
-        (const struct cli_option *const[]){SOLVER_OPTIONS, &OPTION_REFERENCE, &OPTION_CHECKER,
-                                           &OPTION_TIME, &OPTION_LARGEST_N, &OPTION_WITHIN_SUBTASK,
-                                           &OPTION_STRESS_SEED, &OPTION_FAILING, WORD_OPTIONS,
-                                           COMMON_OPTIONS, NULL},
+    .options = OPTIONS(SOLVER_OPTIONS, &OPTION_REFERENCE, &OPTION_CHECKER, &OPTION_TIME,
+                       &OPTION_LARGEST_N, &OPTION_WITHIN_SUBTASK, &OPTION_STRESS_SEED,
+                       &OPTION_FAILING, WORD_OPTIONS, COMMON_OPTIONS),
     .run = run_stress,
 };

@@ -184,8 +184,7 @@ const struct command VALIDATE_COMMAND = {
                 "sprague validate any --input 'n; a[n]' --limits '1 <= a <= 1e9' tests/\n"
                 "# an input validator for Kattis\n"
                 "sprague validate stones.spg --as kattis --emit validator.cpp",
-    .options =
-        (const struct cli_option *const[]){&OPTION_AS, &OPTION_EMIT, SET_COMMAND_OPTIONS, NULL},
+    .options = OPTIONS(&OPTION_AS, &OPTION_EMIT, SET_COMMAND_OPTIONS),
     .repeatable = SET_REPEATABLE,
     .run = run_validate,
     .usage_status = protocol_usage_status,

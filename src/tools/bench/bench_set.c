@@ -46,7 +46,7 @@ static bool is_needed(const struct judging *judging, size_t entry, size_t test) 
     const struct solution *solution = &bench->jury.solutions[entry];
     const struct set_result *result = &bench->results[entry];
     bool is_accepted = solution->deserves == DESERVES_ACCEPTED && !solution->is_solver;
-    if (solution->build_failure != NULL ||
+    if (!program_is_ready(solution->program) ||
         (judging->round != ROUND_ALL && is_accepted != (judging->round == ROUND_ACCEPTED)))
         return false;
     if (bench->runs_all || package_has_requirements(&bench->package, solution))
@@ -273,8 +273,8 @@ static void sum_up(const struct judging *judging, size_t entry) {
         if (!solution->is_solver)
             result->is_deserved = package_is_deserved(&bench->package, solution, &grading, best);
     }
-    result->is_deserved &= solution->build_failure == NULL;
-    bench->not_run += solution->build_failure != NULL;
+    result->is_deserved &= program_is_ready(solution->program);
+    bench->not_run += !program_is_ready(solution->program);
     bench->failures += !result->is_deserved;
 }
 
@@ -302,7 +302,7 @@ static bool run_rounds(struct judging *judging, struct worker *worker, spg_error
         const struct solution *solution = &bench->jury.solutions[i];
         bench->infers_time |= is_graded(bench) && bench->jury.limits.per_mb > 0 &&
                               solution->deserves == DESERVES_ACCEPTED && !solution->is_solver &&
-                              solution->build_failure == NULL;
+                              program_is_ready(solution->program);
     }
     bench->progress.total = bench->set->test_count * bench->count * (bench->infers_time ? 2 : 1);
     if (!bench->infers_time)

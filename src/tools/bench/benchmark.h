@@ -2,7 +2,17 @@
 #pragma once
 
 #include "bench/bench_entry.h"
-#include "bench/statistics.h"
+
+struct spread {
+    double median;
+    double mean;
+    double deviation; /* the standard deviation of the sample; 0 for a single value */
+    double min;
+    double max;
+};
+
+/* Sorts the values, of which there must be at least one. */
+struct spread spread_of(double *values, size_t count);
 
 /* The figures are for the whole input, and set unless it failed. */
 struct bench_result {

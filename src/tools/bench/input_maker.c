@@ -41,11 +41,7 @@ bool input_maker_write(const struct jury *jury, struct worker *worker,
                        spg_error *error) {
     const struct gen_input input = {.request = *request, .cases = request->cases};
     uint64_t refused = 0;
-    spool_clear(text);
-    struct output *output = output_create(spool_sink(text), OUTPUT_PLAIN, error);
-    *made = output != NULL && valid_input_write(jury, worker, input, output, &refused, error) &&
-            output_finish(output, error);
-    output_free(output);
+    *made = valid_input_draw(jury, worker, input, text, &refused, error);
     return *made || (error->status == SPG_BAD_REQUEST && !jury_program_hung(error));
 }
 

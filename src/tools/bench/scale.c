@@ -50,6 +50,21 @@ static double start_up_seconds(const struct curve *curve) {
     return least;
 }
 
+/* The k of the y = c * x^k that fits two or more positive points best, on log-log paper. */
+static double fit_exponent(const struct point *points, size_t count) {
+    double middle = 0;
+    for (size_t i = 0; i < count; i++)
+        middle += log(points[i].x) / (double)count;
+    double covariance = 0;
+    double variance = 0;
+    for (size_t i = 0; i < count; i++) {
+        double offset = log(points[i].x) - middle;
+        covariance += offset * log(points[i].y);
+        variance += offset * offset;
+    }
+    return covariance / variance;
+}
+
 void curve_fit(struct curve *curve) {
     double start_up = start_up_seconds(curve);
     struct point work[MOST_FITTED];

@@ -5,9 +5,13 @@
 #include <math.h>
 
 #include "bench/bench_entry.h"
-#include "bench/statistics.h"
 
 enum { SCALE_MOST_SHAPES = 6, SCALE_MOST_SIZES = 12 };
+
+struct point {
+    double x;
+    double y;
+};
 
 /* One entry on one shape. It ends early where the entry fails or gets slow. */
 struct curve {

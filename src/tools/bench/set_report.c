@@ -193,8 +193,8 @@ static void write_surprise(FILE *to, const struct bench_set *bench, size_t entry
         got = phrase("it passes %s", subtasks_text(score_passed(&result->score)).text);
     else if (result->verdict == VERDICT_ACCEPTED && bench->part_count > 0)
         got = phrase("it gets %.10g points", result->points[bench->part_count - 1]);
-    if (solution->build_failure != NULL)
-        report_line(to, "%s was not run: %s", solution->name, solution->build_failure);
+    if (!program_is_ready(solution->program))
+        report_line(to, "%s was not run: %s", solution->name, solution->program->failure.message);
     else if (!result->is_deserved)
         report_line(to, "%s %s, but %s", solution->name, deserves_text(solution).text, got.text);
 }

@@ -215,7 +215,7 @@ bool interactor_judge(const struct jury *jury, const struct test *test,
     struct interaction interaction;
     spool_clear(written);
     bool ok = call_start(&call, jury, jury->interactor, test, written, error) &&
-              process_interact(solution, &call.process, NULL, &interaction, error);
+              process_interact(solution, &call.process, &interaction, error);
     if (ok) {
         attempt->process = interaction.solution;
         bool failed = !process_succeeded(&interaction.solution);

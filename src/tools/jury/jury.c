@@ -2,9 +2,9 @@
 #include "jury/jury.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "games/games.h"
-#include "io/path.h"
 #include "jury/verdict.h"
 
 /* A listed model is meant to keep the problem's time, so one that takes far longer hangs. A
@@ -32,8 +32,7 @@ static bool add_program(struct jury *jury, const char *option, const struct list
 
 static bool add_validators(struct jury *jury, spg_error *error) {
     const struct file_list list = jury->problem->manifest.validators;
-    if ((jury->validators = (struct program **)calloc(list.count + 1, sizeof(void *))) == NULL)
-        return error_no_memory(error);
+    jury->validators = jury->programs + jury->program_count;
     for (; jury->validator_count < list.count; jury->validator_count++)
         if (!add_program(jury, NULL, &list.files[jury->validator_count], "validator",
                          &jury->validators[jury->validator_count], error))
@@ -135,22 +134,18 @@ static bool add_programs(struct jury *jury, const struct jury_options *options, 
 
 /* A package often has submissions in languages that are not installed. The others are still judged.
  */
-static bool build_programs(struct jury *jury, struct worker *worker, spg_error *error) {
-    struct program **programs = jury->programs;
-    if (program_build_all(worker, programs, jury->program_count, error))
+static bool build_programs(const struct jury *jury, struct worker *worker, spg_error *error) {
+    if (program_build_all(worker, jury->programs, jury->program_count, error))
         return true;
-    for (size_t i = 0; jury->package_rules != NULL && i < jury->program_count; i++) {
-        if (program_build(programs[i], error))
-            continue;
-        struct solution *solution = jury->solutions;
-        while (solution < jury->solutions + jury->solution_count &&
-               solution->program != programs[i])
-            solution++;
-        if (solution == jury->solutions + jury->solution_count || programs[i] == jury->model ||
-            (solution->build_failure = path_printf(error, "%s", error->message)) == NULL)
+    for (size_t i = 0; i < jury->program_count; i++) {
+        const struct program *program = jury->programs[i];
+        bool is_submission = jury->package_rules != NULL && strcmp(program->role, "solution") == 0;
+        if (!program_is_ready(program) && !is_submission) {
+            *error = program->failure;
             return false;
+        }
     }
-    return jury->package_rules != NULL;
+    return true;
 }
 
 static struct process_limits solution_limits(const struct problem *problem,
@@ -194,10 +189,7 @@ bool jury_check_has_answers(const struct jury *jury, spg_error *error) {
 void jury_close(struct jury *jury) {
     for (size_t i = 0; i < jury->program_count; i++)
         program_free(jury->programs[i]);
-    for (size_t i = 0; i < jury->solution_count; i++)
-        free(jury->solutions[i].build_failure);
     free(jury->solutions);
-    free((void *)jury->validators);
     free((void *)jury->programs);
     answers_free(jury->answers);
     *jury = (struct jury){0};

@@ -56,11 +56,10 @@ struct jury_options {
 
 struct solution {
     const char *name;
-    struct program *program;
+    struct program *program; /* a package's submission is not ready if it cannot be built */
     enum deserves deserves;
     subtask_set subtasks; /* for DESERVES_SUBTASKS */
     bool is_solver;       /* it comes from an option, and not from the problem */
-    char *build_failure;  /* why a package's submission cannot be run, or NULL */
 };
 
 enum model_kind {

@@ -20,14 +20,18 @@ static bool draw(struct worker *worker, const struct gen_input *input, struct sp
     return ok;
 }
 
-static bool draw_until_valid(const struct jury *jury, struct worker *worker, struct gen_input input,
-                             struct test *test, uint64_t *refused, spg_error *error) {
-    for (uint64_t bytes = 0; draw(worker, &input, &test->input, error);) {
-        if (jury_ask_validators(jury, test, input.request.subtask, error))
+bool valid_input_draw(const struct jury *jury, struct worker *worker, struct gen_input input,
+                      struct spool *text, uint64_t *refused, spg_error *error) {
+    struct jury quick = *jury;
+    quick.forked = true;
+    *refused = 0;
+    for (uint64_t bytes = 0; draw(worker, &input, text, error);) {
+        const struct test test = {.name = "the last", .input = *text};
+        if (jury_ask_validators(&quick, &test, input.request.subtask, error))
             return true;
         if (error->status != SPG_BAD_INPUT)
             return false;
-        bytes += test->input.size;
+        bytes += text->size;
         if (++*refused == MOST_DRAWS || bytes > MOST_BYTES || input.lists_all)
             return error_set(error, SPG_BAD_REQUEST,
                              "the validator refused the %" PRIu64
@@ -46,11 +50,9 @@ bool valid_input_write(const struct jury *jury, struct worker *worker, struct ge
     *refused = 0;
     if (jury->validator_count == 0)
         return gen_write(worker, &input, output, error);
-    struct jury quick = *jury;
-    quick.forked = true;
-    struct test test = {.name = "the last"};
-    bool ok = draw_until_valid(&quick, worker, input, &test, refused, error) &&
-              stream_copy(spool_read_all(&test.input, error), NULL, output_sink(output), error);
-    test_free(&test);
+    struct spool text = {0};
+    bool ok = valid_input_draw(jury, worker, input, &text, refused, error) &&
+              stream_copy(spool_read_all(&text, error), NULL, output_sink(output), error);
+    spool_free(&text);
     return ok;
 }

@@ -1,4 +1,5 @@
-#include "programs/build.h"
+/* From source files to a command. */
+#include "programs/program.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -194,7 +195,7 @@ static bool run_command(struct build *build, const char *const *words, const cha
                                     .errors = log};
     struct spool output = {0};
     struct process_result result;
-    build->printed.size = log->size = 0;
+    build->printed.size = 0;
     bool ok =
         process.program != NULL && process_run(&process, NULL, &output, &result, error) &&
         stream_copy(spool_read_all(&output, error), NULL, sink_to_buffer(&build->printed), error) &&
@@ -426,14 +427,37 @@ static bool build_files(struct build *build, spg_error *error) {
     return refuse(program, "is not executable, and not in C, C++, Python, Java or Rust", error);
 }
 
-bool build_source(struct program *program, spg_error *error) {
+bool program_build(struct program *program, spg_error *error) {
+    if (program_is_ready(program))
+        return true;
     struct build build = {.program = program};
     build.entry.recipe = hash_start();
     build.entry.source_folder = build.folder;
-    bool ok = find_files(&build, error) && build_files(&build, error);
+    bool ok = find_files(&build, error) && build_files(&build, error) &&
+              word_list_add_all(&program->command, word_list_words(&program->arguments), error);
+    if (!ok)
+        word_list_free(&program->command);
     cache_close(&build.entry);
     buffer_free(&build.printed);
     word_list_free(&build.files);
     word_list_free(&build.sources);
     return ok;
+}
+
+static void build_range(void *context, size_t begin, size_t end) {
+    struct program *const *programs = (struct program *const *)context;
+    for (size_t i = begin; i < end; i++)
+        (void)program_build(programs[i], &programs[i]->failure);
+}
+
+bool program_build_all(struct worker *worker, struct program *const *programs, size_t count,
+                       spg_error *error) {
+    pool_for(worker, count, 1, build_range, without_const((const void *)programs));
+    for (size_t i = 0; i < count; i++) {
+        if (!program_is_ready(programs[i])) {
+            *error = programs[i]->failure;
+            return false;
+        }
+    }
+    return true;
 }

@@ -25,34 +25,24 @@ bool process_share(struct shared_file *file, const struct spool *text, spg_error
     return file->descriptor >= 0;
 }
 
-/* Returns a descriptor, or -1. Only a copy is safe from a program, which may open its standard
- * input anew for writing. */
-static int open_input(struct program_run *run, const struct spool *input, struct shared_file *copy,
-                      spg_error *error) {
-    const struct process *process = run->process;
-    if (process->file_io != NULL) {
-        bool with_parents = !process->program->is_source && strstr(process->program->name, "..");
-        if (!file_io_open(&run->files, process->file_io, with_parents, input, error))
-            return -1;
-    } else if (process->spoils_input && run->limits.cpu == 0) { /* or it may be run again */
-        return spool_rewound_file(without_const(input), error);
-    }
-    return process_share(copy, process->file_io == NULL ? input : NULL, error) ? copy->descriptor
-                                                                               : -1;
-}
-
+/* Only a copy of the input is safe from a program, which may open it anew for writing. */
 static bool run_alone(struct program_run *run, const struct spool *input, spg_error *error) {
+    const struct process *process = run->process;
     struct shared_file copy = {0};
     struct spool *output = run->output;
     struct process_result *result = run->result;
-    if (run->process->file_io != NULL)
-        run->output = NULL;
-    int file = open_input(run, input, &copy, error);
-    bool ok = file >= 0 && program_run_start(run, file, !run->process->owns_its_files, error);
+    if (process->file_io != NULL) {
+        bool with_parents = !process->program->is_source && strstr(process->program->name, "..");
+        if (!file_io_open(&run->files, process->file_io, with_parents, input, error))
+            return false;
+        input = run->output = NULL;
+    }
+    bool ok = process_share(&copy, input, error) &&
+              program_run_start(run, copy.descriptor, !process->owns_its_files, error);
     while (ok && run->keeper != NULL)
         ok = program_run_follow(run, 1, error);
     spool_free(&copy.copy);
-    if (!ok || run->process->file_io == NULL)
+    if (!ok || process->file_io == NULL)
         return ok;
     ok = file_io_read_output(&run->files, run->limits.output,
                              output != NULL ? spool_sink(output) : (struct sink){0},
@@ -64,7 +54,7 @@ static bool run_alone(struct program_run *run, const struct spool *input, spg_er
 
 bool process_run(const struct process *process, const struct spool *input, struct spool *output,
                  struct process_result *result, spg_error *error) {
-    struct spool nothing = {0};
+    const struct spool nothing = {0};
     input = input != NULL ? input : &nothing;
     bool ok = true;
     for (int tries = 0, again = true; ok && again && tries < MOST_TRIES; tries++) {
@@ -74,7 +64,6 @@ bool process_run(const struct process *process, const struct spool *input, struc
         again = program_run_is_near_limit(&run);
         program_run_close(&run);
     }
-    spool_free(&nothing);
     return ok;
 }
 
@@ -152,13 +141,11 @@ static bool converse(struct program_run sides[SIDE_COUNT], struct interaction *r
 }
 
 bool process_interact(const struct process *solution, const struct process *interactor,
-                      bool (*prepare)(void *context, spg_error *error), struct interaction *result,
-                      spg_error *error) {
+                      struct interaction *result, spg_error *error) {
     bool ok = true;
     for (int tries = 0, again = true; ok && again && tries < MOST_TRIES; tries++) {
         struct program_run sides[SIDE_COUNT] = {0};
         ok =
-            (prepare == NULL || prepare(interactor->context, error)) &&
             program_run_open(&sides[SOLUTION], solution, 0, NULL, &result->solution, error) &&
             program_run_open(&sides[INTERACTOR], interactor, 0, NULL, &result->interactor, error) &&
             converse(sides, result, error);

@@ -25,8 +25,7 @@ struct process {
 
     bool joins_streams;  /* its standard output and error both go to the output and `stderr_tail` */
     bool owns_its_files; /* no other run uses the files that it writes, so it need not take turns */
-    bool spoils_input;   /* nobody reads the input afterwards, so a large one need not be copied */
-    struct buffer *errors; /* gets the start of its standard error */
+    struct buffer *errors; /* is replaced by the start of its standard error */
 
     /* Asked several times a second. False ends the program, and the call with SPG_CANCELLED. */
     bool (*still_wanted)(void *context);
@@ -90,12 +89,9 @@ struct interaction {
 /* Runs the two with the output of each as the input of the other. Neither is idle while it waits to
  * read, or gets SIGPIPE. If both wait to read, the solution ends as PROCESS_DEADLOCKED and the
  * interactor as PROCESS_STOPPED. Once the interactor has ended other than with status 0 or 42, a
- * solution that still runs is PROCESS_STOPPED. `prepare` may be NULL. It is called with the
- * interactor's `context` before each run, of which there may be three as in process_run, to empty
- * the files that the interactor writes. */
+ * solution that still runs is PROCESS_STOPPED. As in process_run, there may be three runs. */
 bool process_interact(const struct process *solution, const struct process *interactor,
-                      bool (*prepare)(void *context, spg_error *error), struct interaction *result,
-                      spg_error *error);
+                      struct interaction *result, spg_error *error);
 
 /* The limits of a judge that allows so much CPU time and memory. Either may be 0, for no limit. */
 struct process_limits process_judge_limits(double seconds, uint64_t memory);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "io/path.h"
-#include "programs/build.h"
 #include "programs/keeper.h"
 #include "programs/languages.h"
 
@@ -140,46 +139,4 @@ struct program *program_from_option(const char *value, const char *role, spg_err
         return program_from_path(value, NULL, role, error);
     struct program *program = create(value, role, error);
     return keep_if(program != NULL && set_command(program, error), program);
-}
-
-/* ---- Building ---- */
-
-bool program_build(struct program *program, spg_error *error) {
-    if (program->command.count > 0)
-        return true;
-    if (build_source(program, error) &&
-        word_list_add_all(&program->command, word_list_words(&program->arguments), error))
-        return true;
-    word_list_free(&program->command);
-    return false;
-}
-
-struct builds {
-    struct program *const *programs;
-    pthread_mutex_t lock;
-    /* Under the lock: */
-    size_t first_failure;
-    spg_error *error;
-};
-
-static void build_range(void *context, size_t begin, size_t end) {
-    struct builds *builds = context;
-    for (size_t i = begin; i < end; i++) {
-        spg_error error;
-        if (builds->programs[i] == NULL || program_build(builds->programs[i], &error))
-            continue;
-        pthread_mutex_lock(&builds->lock);
-        if (i < builds->first_failure) {
-            builds->first_failure = i;
-            *builds->error = error;
-        }
-        pthread_mutex_unlock(&builds->lock);
-    }
-}
-
-bool program_build_all(struct worker *worker, struct program *const *programs, size_t count,
-                       spg_error *error) {
-    struct builds builds = {programs, PTHREAD_MUTEX_INITIALIZER, count, error};
-    pool_for(worker, count, 1, build_range, &builds);
-    return builds.first_failure == count;
 }

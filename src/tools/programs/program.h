@@ -24,6 +24,7 @@ struct program {
     const char *tracer;
 
     /* Set by building: */
+    spg_error failure;    /* why program_build_all could not build it */
     bool unsupported;     /* it failed because its language is unknown, or is not installed here */
     const char *language; /* such as "C++" or "Python 2"; NULL if that is not known */
     struct buffer build_log;  /* after a failure, all that the compiler said; it ends with a NUL */
@@ -50,11 +51,15 @@ struct program *program_from_path(const char *path, const char *const *arguments
 /* A tool of the system, which is ready to run. The first word is looked up in PATH. */
 struct program *program_from_words(const char *const *words, const char *role, spg_error *error);
 
+static inline bool program_is_ready(const struct program *program) {
+    return program->command.count > 0;
+}
+
 /* Makes it ready to run, unless it is. One that is missing or does not compile is SPG_BAD_REQUEST,
  * with its role and the compiler's first error. Threads may build different programs at once. */
 bool program_build(struct program *program, spg_error *error);
 
-/* Builds them in parallel, and passes over NULL. The error is that of the first in the list. */
+/* Builds them in parallel. The error is that of the first in the list. */
 bool program_build_all(struct worker *worker, struct program *const *programs, size_t count,
                        spg_error *error);
 

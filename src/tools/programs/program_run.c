@@ -49,6 +49,8 @@ bool program_run_open(struct program_run *run, const struct process *process, ui
     *result = (struct process_result){0};
     if (output != NULL)
         spool_clear(output);
+    if (process->errors != NULL)
+        process->errors->size = 0;
     for (int i = 0; i < PIPE_COUNT; i++)
         if (pipe2(run->pipes[i], O_CLOEXEC) != 0)
             return cannot_run(process, errno, error);

@@ -1,4 +1,6 @@
-#include "sets/packages.h"
+/* Problem packages. Beside their tests they hold files with the same kind of name: examples that
+ * are wrong on purpose, the tests of a validator, the sources of tests. */
+#include "sets/source.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "io/path.h"
-#include "sets/packages.h"
 #include "sets/source.h"
 
 #define KEPT_MEMORY (16 * MIB)

@@ -54,3 +54,7 @@ bool source_list_nearby(struct set *set, const struct source *source, const char
 
 /* Adds all that is in an archive. */
 bool source_list_archive(struct set *set, const struct source *source, spg_error *error);
+
+/* Finds the packages among the members from `first` on, which are those of `source`, and makes
+ * each file that is no test of its package a MEMBER_OTHER. */
+void packages_mark(struct set *set, const struct source *source, size_t first);

@@ -104,33 +104,6 @@ struct set_writer *set_writer_create(const char *path, const struct set_writer_o
 
 /* ---- Adding ---- */
 
-/* Closes `old`, which is what the output has under the file's name. */
-static bool check_old(const struct set_writer *writer, struct written_file *file,
-                      struct stream *old, spg_error *error) {
-    struct encoded_copy copy = {0};
-    if (!encoder_copy(&copy, old, writer->path, error))
-        return false;
-    bool same =
-        copy.checksum.size == file->checksum.size && copy.checksum.crc == file->checksum.crc;
-    file->old = same ? OLD_SAME : OLD_DIFFERENT;
-    return same || file->replaces || writer->options.force ||
-           error_set(error, SPG_BAD_REQUEST, "%s holds another %s, which would be lost; " ADVICE,
-                     writer->path, file->name);
-}
-
-/* Takes a copy of the file, since the commit must look at the folder afresh. */
-static bool check_early(const struct set_writer *writer, struct written_file file,
-                        spg_error *error) {
-    if (!writer->options.refuses_early || writer->options.force)
-        return true;
-    struct stream *old = NULL;
-    char *path = path_join(writer->path, file.name, error);
-    bool ok = path != NULL && path_open_existing(path, &old, error) &&
-              (old == NULL || check_old(writer, &file, old, error));
-    free(path);
-    return ok;
-}
-
 static struct written_file *note_file(struct set_writer *writer, struct set_entry entry,
                                       spg_error *error) {
     struct written_file file = {.name = path_printf(error, "%s", entry.name),
@@ -177,8 +150,7 @@ static bool add_as_it_is(struct set_writer *writer, struct set_entry entry, stru
     }
     if (writer->tar != NULL)
         return tar_writer_add(writer->tar, entry, content, &file->checksum, error);
-    return staging_add(&writer->staging, file, entry.executable, content, error) &&
-           check_early(writer, *file, error);
+    return staging_add(&writer->staging, file, entry.executable, content, error);
 }
 
 bool set_writer_add_packed(struct set_writer *writer, struct set_entry entry,
@@ -263,6 +235,20 @@ static struct written_file *find_file(const struct set_writer *writer, const cha
         return NULL;
     return bsearch(name, files_of(writer), file_count(writer), sizeof(struct written_file),
                    compare_with_name);
+}
+
+/* Closes `old`, which is what the output has under the file's name. */
+static bool check_old(const struct set_writer *writer, struct written_file *file,
+                      struct stream *old, spg_error *error) {
+    struct encoded_copy copy = {0};
+    if (!encoder_copy(&copy, old, writer->path, error))
+        return false;
+    bool same =
+        copy.checksum.size == file->checksum.size && copy.checksum.crc == file->checksum.crc;
+    file->old = same ? OLD_SAME : OLD_DIFFERENT;
+    return same || file->replaces || writer->options.force ||
+           error_set(error, SPG_BAD_REQUEST, "%s holds another %s, which would be lost; " ADVICE,
+                     writer->path, file->name);
 }
 
 static bool is_allowed(const struct set_writer *writer, enum file_use use, const char *path,

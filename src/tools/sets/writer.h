@@ -14,10 +14,6 @@ struct set_writer_options {
     const struct watcher *watcher; /* optional */
     struct overwrite_check *files; /* optional: those that the output may not replace */
 
-    /* A folder's old file that would be lost is refused as soon as its name is added, and not only
-     * at the commit. It does not go with set_writer_rename. */
-    bool refuses_early;
-
     /* Optional. Called at the commit, if the output is a folder that exists by then. No other run
      * commits to that folder meanwhile. */
     bool (*check_folder)(const struct set_writer *writer, const char *folder, spg_error *error);

@@ -1,4 +1,4 @@
-#include "bench/statistics.h"
+#include "bench/benchmark.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

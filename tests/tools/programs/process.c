@@ -180,7 +180,7 @@ static struct interaction interact(const char *solution, const char *interactor)
                                     {.program = command(interactor)}};
     struct interaction result;
     spg_error error;
-    cr_assert(process_interact(&sides[0], &sides[1], NULL, &result, &error), "%s", error.message);
+    cr_assert(process_interact(&sides[0], &sides[1], &result, &error), "%s", error.message);
     program_free(sides[0].program);
     program_free(sides[1].program);
     return result;
