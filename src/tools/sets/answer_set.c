@@ -4,25 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/decode.h"
-#include "io/infile.h"
-#include "io/path.h"
 #include "sets/answer_file.h"
-#include "sets/copy.h"
 #include "sets/kattis/package.h"
 #include "sets/lookalike.h"
-
-struct member_state {
-    bool in_shard;
-    char *output_name; /* of a test that is copied */
-};
 
 struct answering {
     struct answer_place place;
     struct package package;
-    struct pairs pairs;
-    struct member_state *states; /* these two have an element for each member of the set */
-    struct copy_plan *plans;
     struct spool early_texts; /* of the tests that were answered as the set was listed */
     struct buffer waiting;    /* each struct answer_file whose action is ACTION_WAIT */
     size_t empty_answers;
@@ -30,64 +18,23 @@ struct answering {
     bool any_fault;
 };
 
-struct result {
-    struct test test;
-    bool packs_input; /* it goes to the output from `packed`, and is not read again */
-    struct packed_text packed;
-    bool is_early; /* its texts lie in `early_texts`, there: */
-    struct extent early_input;
-    struct extent early_packed;
-    struct extent early_answer;
-    bool is_empty;
-    struct answer_file *files; /* one for each pair of the test */
-    size_t count;
-};
-
-static size_t index_of(const struct answering *answering, const struct member *member) {
-    return (size_t)(member - answering->place.set.members);
-}
-
-/* A zip is for a judge, and a judge takes nothing but plain text. */
-static bool wants_plain_text(const struct answer_request *request) {
-    return path_ends_with(request->output, ".zip");
-}
-
 /* ---- One test ---- */
-
-/* An unchanged test is better copied later where it needs no compressing: to a folder or a tar, or
- * from one zip to another. But in a solid archive that would take a second decoding. */
-static bool pack_input(const struct answering *answering, const struct visit *visit,
-                       spg_error *error) {
-    const struct set_writer *writer = answering->place.writer;
-    const enum storage storage = visit->test->location.storage;
-    struct result *result = visit->result;
-    const bool to_zip = set_writer_takes_deflated(writer);
-    result->packs_input = result->test.was_rewritten || storage == STORAGE_SOLID ||
-                          (to_zip && storage != STORAGE_DEFLATED);
-    if (!result->packs_input)
-        return true;
-    struct stream *text = spool_read_all(&result->test.input, error);
-    if (to_zip && text != NULL && (text = decode_utf16(text, error)) != NULL)
-        decode_skip_mark(text);
-    const struct set_entry entry = {.name = visit->test->name, .worker = visit->worker};
-    return set_writer_pack(writer, entry, text, &result->packed, error);
-}
 
 static bool answer_test(void *context, const struct visit *visit, spg_error *error) {
     const struct answering *answering = context;
     const struct answer_request *request = answering->place.request;
     const struct jury *jury = &answering->place.jury;
-    struct test *test = &((struct result *)visit->result)->test;
+    struct test *test = &((struct answer_result *)visit->result)->test;
     unsigned flags = request->take != NULL  ? READ_KEEP | READ_VALIDATE | READ_SUBTASKS
                      : request->with_inputs ? READ_KEEP | READ_VALIDATE
                                             : 0;
     *test = (struct test){.name = visit->test->path,
                           .rules = package_rules(&answering->package, visit->test),
                           .progress = visit->progress};
-    bool ok =
-        jury_read(jury, visit->worker, test, visit->input, flags, error) &&
-        (jury_try_checker(jury, test, error) || error_add_place(error, test->name)) &&
-        (!request->with_inputs || request->take != NULL || pack_input(answering, visit, error));
+    bool ok = jury_read(jury, visit->worker, test, visit->input, flags, error) &&
+              (jury_try_checker(jury, test, error) || error_add_place(error, test->name)) &&
+              (!request->with_inputs || request->take != NULL ||
+               answer_output_pack_input(&answering->place, visit, error));
     if (!ok)
         test_free(test);
     else if (request->take == NULL && jury->checker == NULL)
@@ -95,36 +42,38 @@ static bool answer_test(void *context, const struct visit *visit, spg_error *err
     return ok;
 }
 
-static bool put_aside(struct spool *text, struct spool *shared, struct extent *place,
-                      spg_error *error) {
-    *place = (struct extent){shared->size, text->size};
-    bool ok = stream_copy(spool_read_all(text, error), NULL, spool_sink(shared), error);
-    spool_free(text);
-    return ok;
-}
-
-static bool take_back(struct spool *text, const struct spool *shared, struct extent place,
-                      spg_error *error) {
-    return stream_copy(spool_read(shared, place.offset, place.size, error), NULL, spool_sink(text),
-                       error);
-}
-
 /* All the tests of an archive wait until it is listed, so their texts share one spool. */
 static bool store_early(void *context, const struct visit *visit, spg_error *error) {
     struct spool *shared = &((struct answering *)context)->early_texts;
-    struct result *result = visit->result;
-    result->is_early = true;
-    return put_aside(&result->test.input, shared, &result->early_input, error) &&
-           put_aside(&result->packed.bytes, shared, &result->early_packed, error) &&
-           put_aside(&result->test.answer, shared, &result->early_answer, error);
+    struct answer_result *result = visit->result;
+    struct spool *const texts[] = {&result->test.input, &result->packed.bytes,
+                                   &result->test.answer};
+    bool ok = result->is_early = true;
+    for (size_t i = 0; ok && i < COUNT_OF(texts); i++) {
+        result->early[i] = (struct extent){shared->size, texts[i]->size};
+        ok = stream_copy(spool_read_all(texts[i], error), NULL, spool_sink(shared), error);
+        spool_free(texts[i]);
+    }
+    return ok;
+}
+
+static bool take_back(struct answer_result *result, const struct spool *shared, spg_error *error) {
+    struct spool *const texts[] = {&result->test.input, &result->packed.bytes,
+                                   &result->test.answer};
+    for (size_t i = 0; result->is_early && i < COUNT_OF(texts); i++) {
+        const struct extent place = result->early[i];
+        if (!spool_fill(texts[i], spool_read(shared, place.offset, place.size, error), NULL, error))
+            return false;
+    }
+    return true;
 }
 
 static bool compare_files(const struct answering *answering, const struct visit *visit,
                           spg_error *error) {
     const struct jury *jury = &answering->place.jury;
-    struct result *result = visit->result;
+    struct answer_result *result = visit->result;
     struct test *test = &result->test;
-    struct pairs pairs = pairs_of(&answering->pairs, visit->test);
+    struct pairs pairs = pairs_of(&answering->place.pairs, visit->test);
     if ((result->files = calloc(pairs.count, sizeof *result->files)) == NULL)
         return error_no_memory(error);
     while (result->count < pairs.count) {
@@ -141,7 +90,7 @@ static bool compare_files(const struct answering *answering, const struct visit 
            error_add_place(error, test->name);
 }
 
-static void drop_texts(struct result *result) {
+static void drop_texts(struct answer_result *result) {
     spool_free(&result->test.input);
     spool_free(&result->test.answer);
     spool_free(&result->packed.bytes);
@@ -149,59 +98,21 @@ static void drop_texts(struct result *result) {
 
 static bool decide_answers(void *context, const struct visit *visit, spg_error *error) {
     const struct answering *answering = context;
-    const struct spool *shared = &answering->early_texts;
-    struct result *result = visit->result;
+    struct answer_result *result = visit->result;
     struct test *test = &result->test;
     test->name = visit->test->path;
     test->rules = package_rules(&answering->package, visit->test);
-    bool ok = (!result->is_early ||
-               (take_back(&test->input, shared, result->early_input, error) &&
-                take_back(&result->packed.bytes, shared, result->early_packed, error) &&
-                take_back(&test->answer, shared, result->early_answer, error))) &&
-              compare_files(answering, visit, error);
+    bool ok =
+        take_back(result, &answering->early_texts, error) && compare_files(answering, visit, error);
     result->is_empty = test->answer.size == 0;
     if (!ok || (answering->place.writer == NULL && answering->place.request->take == NULL))
         drop_texts(result);
     return ok;
 }
 
-static bool add_text(struct set_writer *writer, struct set_entry entry, const struct spool *text,
-                     spg_error *error) {
-    struct packed_text packed = {0};
-    bool ok = set_writer_pack(writer, entry, spool_read_all(text, error), &packed, error) &&
-              set_writer_add_packed(writer, entry, &packed, error);
-    spool_free(&packed.bytes);
-    return ok;
-}
-
-static bool add_to_output(struct answering *answering, const struct visit *visit,
-                          spg_error *error) {
-    const struct answer_place *place = &answering->place;
-    const struct result *result = visit->result;
-    struct copy_plan *plan = &answering->plans[index_of(answering, visit->test)];
-    bool ok = true;
-    for (size_t i = 0; ok && i < result->count; i++) {
-        const struct answer_file *file = &result->files[i];
-        const struct set_entry entry = {
-            .name = file->pair->output_name, .replaces = !file->is_new, .worker = visit->worker};
-        if (file->action == ACTION_WRITE)
-            ok = add_text(place->writer, entry, &result->test.answer, error);
-        else if (file->action == ACTION_COPY)
-            answering->plans[index_of(answering, file->pair->listed)] =
-                (struct copy_plan){entry.name, wants_plain_text(place->request), entry.replaces};
-    }
-    if (ok && result->packs_input) {
-        const struct set_entry entry = {
-            .name = plan->name, .executable = visit->test->executable, .worker = visit->worker};
-        ok = set_writer_add_packed(place->writer, entry, &result->packed, error);
-        *plan = (struct copy_plan){0};
-    }
-    return ok;
-}
-
 static bool hand_over(const struct answer_request *request, const struct visit *visit,
                       spg_error *error) {
-    const struct result *result = visit->result;
+    const struct answer_result *result = visit->result;
     for (size_t i = 0; i < result->count; i++)
         if (!finding_is_good(result->files[i].kind))
             return true;
@@ -212,7 +123,7 @@ static bool store_test(void *context, const struct visit *visit, spg_error *erro
     struct answering *answering = context;
     const struct answer_request *request = answering->place.request;
     bool ok = request->take != NULL ? hand_over(request, visit, error)
-                                    : add_to_output(answering, visit, error);
+                                    : answer_output_add(&answering->place, visit, error);
     drop_texts(visit->result);
     return ok;
 }
@@ -228,7 +139,7 @@ static bool report(struct answering *answering, struct finding finding, spg_erro
 static bool report_test(void *context, const struct member *test, void *reported,
                         const spg_error *failure, spg_error *error) {
     struct answering *answering = context;
-    struct result *result = reported;
+    struct answer_result *result = reported;
     if (failure != NULL && jury_program_hung(failure)) {
         *error = *failure;
         return false;
@@ -265,7 +176,7 @@ static bool report_test(void *context, const struct member *test, void *reported
 }
 
 static void release_result(void *released) {
-    struct result *result = released;
+    struct answer_result *result = released;
     for (size_t i = 0; i < result->count; i++)
         answer_file_free(&result->files[i]);
     free(result->files);
@@ -298,82 +209,29 @@ static bool open_set(struct worker *worker, struct answering *answering, struct 
         (request->files != NULL && !set_protect(&place->set, request->files, error)) ||
         !package_open_set(&answering->package, worker, &place->set, &place->jury, error))
         return false;
-    answering->states = calloc(place->set.member_count, sizeof *answering->states);
-    answering->plans = calloc(place->set.member_count, sizeof *answering->plans);
-    if (answering->states == NULL || answering->plans == NULL)
-        return error_no_memory(error);
-    return pairs_make(&answering->pairs, &place->set, error) &&
-           (request->files == NULL || pairs_protect(&answering->pairs, request->files, error));
+    return pairs_make(&place->pairs, &place->set, error) &&
+           (request->files == NULL || pairs_protect(&place->pairs, request->files, error));
 }
 
 /* The tests are dealt out in turn. All files that belong to no test go to the first shard. */
-static void choose_shard(struct answering *answering) {
-    const struct answer_request *request = answering->place.request;
-    const struct set *set = &answering->place.set;
-    for (size_t i = 0, tests = 0; i < set->member_count; i++) {
-        enum member_role role = set->members[i].role;
-        answering->states[i].in_shard =
-            role == MEMBER_TEST ? tests++ % MAX(request->shard_count, 1) == request->shard
-                                : role != MEMBER_NEARBY && request->shard == 0;
-    }
-}
-
-static char *own_output_name(const struct answer_request *request, const char *name,
-                             spg_error *error) {
-    size_t length = wants_plain_text(request) ? naming_unpacked_length(name) : strlen(name);
-    return path_printf(error, "%.*s", (int)length, name);
-}
-
-static bool name_test(struct answering *answering, const struct member *test, spg_error *error) {
-    const struct answer_request *request = answering->place.request;
-    struct pairs pairs = pairs_of(&answering->pairs, test);
-    for (struct pair *pair = pairs.items; pair < pairs.items + pairs.count; pair++)
-        if ((pair->output_name = own_output_name(request, pair->name, error)) == NULL)
-            return false;
-    struct member_state *state = &answering->states[index_of(answering, test)];
-    state->output_name = own_output_name(request, test->name, error);
-    return state->output_name != NULL;
-}
-
-/* The set's own answers join the plans later, as each is compared. */
-static bool plan_output(struct answering *answering, spg_error *error) {
-    const struct answer_request *request = answering->place.request;
-    const struct set *set = &answering->place.set;
-    for (size_t i = 0; i < set->member_count; i++) {
-        const struct member *member = &set->members[i];
-        const struct member_state *state = &answering->states[i];
-        if (member->role == MEMBER_TEST && !name_test(answering, member, error))
-            return false;
-        if (!state->in_shard || answering->pairs.is_answer[i] || member->excluded)
-            continue;
-        if (member->role == MEMBER_TEST)
-            answering->plans[i] =
-                (struct copy_plan){state->output_name, .as_text = wants_plain_text(request)};
-        else
-            answering->plans[i].name = member->name;
-    }
-    return pairs_check_distinct(&answering->pairs, true, error);
-}
-
-static bool open_output(struct answer_place *place, spg_error *error) {
+static bool choose_shard(struct answer_place *place, spg_error *error) {
     const struct answer_request *request = place->request;
-    struct set_writer_options writing = {
-        .force = request->force, .watcher = request->watcher, .files = request->files};
-    place->writer = set_writer_create(request->output, &writing, error);
-    if (place->writer == NULL)
-        return false;
-    struct set_options reading = {
-        .with_answers = true, .tests_optional = true, .naming = request->set.naming};
-    return !place->archive || request->force || !set_writer_has_old(place->writer) ||
-           set_open_one(&place->old_archive, request->output, &reading, error) ||
-           error_set(error, error->status, "%s; --force replaces it", error->message);
+    const struct set *set = &place->set;
+    place->in_shard = arena_zeroed(&place->arena, set->member_count, sizeof(bool), error);
+    for (size_t i = 0, tests = 0; place->in_shard != NULL && i < set->member_count; i++) {
+        enum member_role role = set->members[i].role;
+        place->in_shard[i] = role == MEMBER_TEST
+                                 ? tests++ % MAX(request->shard_count, 1) == request->shard
+                                 : role != MEMBER_NEARBY && request->shard == 0;
+    }
+    return place->in_shard != NULL;
 }
 
 /* ---- The whole set ---- */
 
 static bool is_our_test(void *context, const struct member *member) {
-    const struct answering *answering = context;
-    return member->role == MEMBER_TEST && answering->states[index_of(answering, member)].in_shard;
+    const struct answer_place *place = &((const struct answering *)context)->place;
+    return member->role == MEMBER_TEST && place->in_shard[member - place->set.members];
 }
 
 static bool report_other_file(struct answering *answering, const struct member *member,
@@ -394,7 +252,7 @@ static bool report_other_file(struct answering *answering, const struct member *
 static bool report_other_files(struct answering *answering, spg_error *error) {
     const struct set *set = &answering->place.set;
     for (size_t i = 0; i < set->member_count; i++)
-        if (answering->states[i].in_shard && !answering->pairs.is_answer[i] &&
+        if (answering->place.in_shard[i] && !answering->place.pairs.is_answer[i] &&
             set->members[i].role != MEMBER_TEST &&
             !report_other_file(answering, &set->members[i], error))
             return false;
@@ -430,32 +288,30 @@ static bool finish_output(struct worker *worker, const struct answering *answeri
     *withheld = answering->any_fault && all_or_nothing;
     if (*withheld || place->writer == NULL)
         return true;
-    return (!request->with_inputs || set_copy(worker, &place->set, answering->plans, place->writer,
-                                              request->progress, error)) &&
+    return (!request->with_inputs ||
+            set_copy(worker, &place->set, place->plans, place->writer, request->progress, error)) &&
            set_writer_commit(place->writer, error);
 }
 
 static bool answer_all(struct worker *worker, struct answering *answering, bool *withheld,
                        spg_error *error) {
-    const struct answer_request *request = answering->place.request;
+    struct answer_place *place = &answering->place;
+    const struct answer_request *request = place->request;
     bool has_output = request->output != NULL && request->take == NULL;
-    answering->place.archive = has_output && set_writer_makes_archive(request->output);
     struct walk walk = {.wanted = is_our_test,
                         .visit = answer_test,
                         .after_visit = decide_answers,
-                        .result_size = sizeof(struct result),
+                        .result_size = sizeof(struct answer_result),
                         .store = has_output || request->take != NULL ? store_test : NULL,
                         .report = report_test,
                         .release = release_result,
                         .context = answering,
                         .progress = request->progress};
-    if ((has_output && !open_output(&answering->place, error)) ||
-        !open_set(worker, answering, walk, error))
-        return false;
-    choose_shard(answering);
-    return (!has_output || plan_output(answering, error)) &&
-           set_walk(worker, &answering->place.set, &walk, error) &&
-           report_other_files(answering, error) && write_empty_answers(answering, error) &&
+    return (!has_output || answer_output_open(place, error)) &&
+           open_set(worker, answering, walk, error) && choose_shard(place, error) &&
+           (!has_output || answer_output_plan(place, error)) &&
+           set_walk(worker, &place->set, &walk, error) && report_other_files(answering, error) &&
+           write_empty_answers(answering, error) &&
            finish_output(worker, answering, withheld, error);
 }
 
@@ -471,12 +327,9 @@ bool answer_set(struct worker *worker, const struct answer_request *request, boo
     for (struct answer_file *files = waiting_files(&answering, &count); count > 0; count--)
         answer_file_free(&files[count - 1]);
     buffer_free(&answering.waiting);
-    for (size_t i = 0; answering.states != NULL && i < answering.place.set.member_count; i++)
-        free(answering.states[i].output_name);
-    free(answering.states);
-    free(answering.plans);
+    arena_free(&answering.place.arena);
     spool_free(&answering.early_texts);
-    pairs_free(&answering.pairs);
+    pairs_free(&answering.place.pairs);
     package_close(&answering.package);
     set_writer_close(answering.place.writer);
     set_close(&answering.place.old_archive);

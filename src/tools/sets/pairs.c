@@ -311,10 +311,8 @@ bool pairs_find_listed(struct pairs *pairs, const struct set *set, spg_error *er
 }
 
 void pairs_free(struct pairs *pairs) {
-    for (size_t i = 0; i < pairs->count; i++) {
+    for (size_t i = 0; i < pairs->count; i++)
         free(pairs->items[i].path);
-        free(pairs->items[i].output_name);
-    }
     free(pairs->items);
     free(pairs->is_answer);
     *pairs = (struct pairs){0};

@@ -10,7 +10,7 @@ struct pair {
     const struct member *listed; /* the answer as the set has it, or NULL */
     char *path;                  /* of the answer, which need not exist */
     const char *name;            /* the end of `path`, as for a member */
-    char *output_name; /* for the caller to set, from malloc, if the answer goes to an output */
+    const char *output_name;     /* for the caller to set, if the answer goes to an output */
 };
 
 struct pairs {
