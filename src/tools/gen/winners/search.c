@@ -238,6 +238,29 @@ static void change_heaps(struct winner_search *search, bool is_first, unsigned c
     }
 }
 
+/* A heap in a sum is never raised, but to lower one may raise a sum such as that of r - l. The
+ * validator does not look at sums, since they bind a whole input. */
+static enum attempt check_sums(struct maker *maker) {
+    const struct conditions *conditions = maker->conditions;
+    struct case_index *index = &maker->memory->limits.index;
+    for (unsigned i = 0; i < conditions->addend_count; i++) {
+        const struct expression *value = &conditions->addends[i].value;
+        const unsigned s = conditions->addends[i].sum;
+        const struct limit *limit = conditions->sums[s].source;
+        if (limit == NULL || (value->fields & maker->heaps) == 0 ||
+            (value->is_linear && value->factor > 0))
+            continue;
+        if (!case_index_read(index, conditions->format, &maker->tokens, maker->error))
+            return ATTEMPT_FAILED;
+        const struct number sum =
+            clause_fold(limit->clauses, &(struct clause_state){.index = index});
+        if (sum.state != NUMBER_EXACT || sum.value > maker->plan->room[s])
+            return ATTEMPT_DEAD_END;
+        maker->room[s] = MIN(maker->room[s], maker->plan->room[s] - sum.value);
+    }
+    return ATTEMPT_MADE;
+}
+
 /* Whether a heap within its bounds may still make the case invalid. */
 static bool changes_need_checks(const struct maker *maker) {
     const struct conditions *conditions = maker->conditions;
@@ -275,6 +298,8 @@ static enum attempt change_and_play(struct winner_search *search, bool is_first,
         maker->conditions->format->words == 0)
         attempt = repair_case(maker, (struct repair_request){random_next(&search->random), NO_TOKEN,
                                                              .is_gentle = true});
+    if (attempt == ATTEMPT_MADE)
+        attempt = check_sums(maker);
     if (attempt == ATTEMPT_MADE)
         attempt = checks && maker_looks_closing(maker) ? ATTEMPT_DEAD_END : play(search, checks);
     if (attempt == ATTEMPT_DEAD_END && checks) {
@@ -316,7 +341,7 @@ static enum attempt steer_heaps(struct winner_search *search) {
 
 bool winner_search_guess(struct winner_search *search) {
     change_heaps(search, true, 0);
-    return !maker_looks_closing(search->maker);
+    return !maker_looks_closing(search->maker) && check_sums(search->maker) == ATTEMPT_MADE;
 }
 
 enum attempt winner_search_try(struct winner_search *search) {

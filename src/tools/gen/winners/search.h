@@ -19,7 +19,7 @@ struct winner_search winner_search_start(struct worker *worker, struct maker *ma
 enum attempt winner_search_try(struct winner_search *search);
 
 /* Makes the change that winner_search_try would make before its first play. Returns false if the
- * case then starts like the closing line. */
+ * case then starts like the closing line, or adds too much to a sum. */
 bool winner_search_guess(struct winner_search *search);
 
 /* Whether the case that was played last has the winners that are wanted. */
