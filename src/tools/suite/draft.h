@@ -27,6 +27,7 @@ struct draft_test {
 struct standing {
     unsigned failed_tests; /* beyond doubt: not by a time just over the limit */
     bool is_over_limit;    /* on some test, if only just */
+    bool is_twice_over;
     double slowest;
     uint64_t tests;
     uint64_t inputs; /* that the search has tried on it */

@@ -180,10 +180,12 @@ static void count_failure(struct judging *judging, const struct attempt *attempt
     struct standing *standing = judging->standing;
     standing->slowest = MAX(standing->slowest, attempt_seconds(attempt));
     standing->is_over_limit |= attempt->verdict == VERDICT_TOO_SLOW;
-    if (attempt->verdict != VERDICT_TOO_SLOW)
+    if (attempt->verdict != VERDICT_TOO_SLOW) {
         standing->failed_tests++;
-    else if (attempt_is_twice_too_slow(attempt, &judging->jury))
+    } else if (attempt_is_twice_too_slow(attempt, &judging->jury)) {
         standing->failed_tests = FAILURES_WANTED;
+        standing->is_twice_over = true;
+    }
 }
 
 static bool add_failures(struct judging *judging, spg_error *error) {
@@ -271,7 +273,7 @@ static bool report_standing(struct draft *draft, const struct solution *solution
                         phrase("%s is too slow%s, but by less than twice the limit%s.",
                                solution->name, where.text, slowest.text),
                         error);
-    const char *how = standing->is_over_limit       ? "takes twice the time limit"
+    const char *how = standing->is_twice_over ? "takes twice the time limit"
                       : standing->failed_tests == 1 ? "fails one test"
                                                     : "fails at least two tests";
     return add_line(&report->notes, phrase("%s %s%s.", solution->name, how, where.text), error);
