@@ -43,14 +43,57 @@ static bool needs_jury(const struct stats *stats, unsigned subtask) {
     return stats->jury->validator_count > 0 || (subtask == 0 && problem->subtask_count > 0);
 }
 
+/* Whether a test's figures keep those of the limits that they can speak for. *others is the number
+ * of the rest. */
+static bool figures_keep(const struct measures *measures, const struct limit_set *limits,
+                         const struct tally *tally, unsigned *others) {
+    bool keeps = true;
+    *others = 0;
+    for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
+         limit++) {
+        const struct measured_limit *sum =
+            limit->kind == LIMIT_SUM ? measures_find(measures, limit) : NULL;
+        if (sum != NULL && !limit->may_fall && limit_number(limit) < INT64_MAX) {
+            keeps &= tally->largest_sums[sum->slot] <= limit_number(limit);
+        } else if (limit->is_range && limit->field != measures->problem->format.count_field) {
+            const struct value_range seen = tally->fields[limit->field];
+            const struct bounds allowed = limits->bounds[limit->field];
+            keeps &= !seen.any || (seen.low >= allowed.low && seen.high <= allowed.high);
+        } else {
+            ++*others;
+        }
+    }
+    return keeps;
+}
+
+/* The subtasks of a test that is valid, if its figures settle them all; otherwise 0. The jury then
+ * reads it once, and not once for each subtask. */
+static subtask_set subtasks_by_figures(const struct stats *stats, const struct tally *tally) {
+    const struct problem *problem = stats->measures.problem;
+    subtask_set subtasks = 0;
+    unsigned shared = 0;
+    figures_keep(&stats->measures, problem->limits, tally, &shared);
+    for (unsigned subtask = 1, others = 0; subtask <= problem->subtask_count; subtask++) {
+        if (!figures_keep(&stats->measures, problem_limits(problem, subtask), tally, &others))
+            continue;
+        if (others != shared || stats->jury->validator_count > 0)
+            return 0;
+        subtasks |= subtask_bit(subtask);
+    }
+    return subtasks;
+}
+
 /* The figures are of a test that is well formed, so any fault that the jury finds is in its values.
  */
-static bool ask_jury(const struct jury *jury, struct worker *worker, struct test *test,
+static bool ask_jury(const struct stats *stats, struct worker *worker, struct test *test,
                      struct test_figures *figures, spg_error *error) {
+    const struct jury *jury = stats->jury;
     const bool is_loose = figures->subtask == 0 && jury->problem->subtask_count > 0;
-    const bool is_valid = is_loose ? jury_find_subtasks(jury, worker, test, error)
-                                   : jury_validate(jury, worker, test, figures->subtask, error);
-    figures->subtasks |= test->subtasks;
+    const subtask_set known = is_loose ? subtasks_by_figures(stats, &figures->tally) : 0;
+    const bool is_valid = is_loose && known == 0
+                              ? jury_find_subtasks(jury, worker, test, error)
+                              : jury_validate(jury, worker, test, figures->subtask, error);
+    figures->subtasks |= is_valid ? known | test->subtasks : test->subtasks;
     if (!is_valid)
         figures->fault = *error;
     return is_valid || error->status == SPG_BAD_INPUT;
@@ -87,7 +130,7 @@ bool stats_read(const struct stats *stats, const struct visit *visit, const char
     const bool ok = stream_copy(text, name, spool_sink(&test.input), error) &&
                     count_text(stats, visit, spool_read_all(&test.input, error), name,
                                &figures->tally, error) &&
-                    ask_jury(stats->jury, visit->worker, &test, figures, error);
+                    ask_jury(stats, visit->worker, &test, figures, error);
     test_free(&test);
     return ok;
 }
