@@ -3,18 +3,30 @@
 static const struct interval EMPTY = {1, 0};
 static const struct interval EVERYTHING = {-INTERVAL_HUGE, INTERVAL_HUGE};
 
-int128 interval_multiply(int128 one, int128 other) {
-    if (one == (int64_t)one && other == (int64_t)other)
-        return interval_nearest(EVERYTHING, one * other);
-    int128 size = other < 0 ? -other : other;
-    if (size != 0 && (one < 0 ? -one : one) > INTERVAL_HUGE / size)
+int128 interval_multiply_wide(int128 one, int128 other) {
+    int128 product = 0;
+    if (__builtin_mul_overflow(one, other, &product))
         return (one < 0) == (other < 0) ? INTERVAL_HUGE : -INTERVAL_HUGE;
-    return one * other;
+    return interval_nearest(EVERYTHING, product);
 }
 
 int128 interval_divide(int128 dividend, int128 divisor) {
     int128 quotient = dividend / divisor;
     return quotient - (quotient * divisor != dividend && (dividend < 0) != (divisor < 0));
+}
+
+int128 interval_root(int128 power, int128 exponent) {
+    const uint64_t upper = (uint64_t)(power >> 64);
+    const int bits =
+        upper != 0 ? 128 - __builtin_clzll(upper) : 64 - __builtin_clzll((uint64_t)power | 1);
+    int128 root = 0;
+    for (int128 bit = (int128)1 << bits / exponent; bit > 0; bit >>= 1) {
+        int128 product = 1;
+        for (int128 i = 0; i < exponent && product <= power; i++)
+            product = interval_multiply(product, root + bit);
+        root += product <= power ? bit : 0;
+    }
+    return root;
 }
 
 static int128 raise(int128 base, int128 exponent) {
@@ -119,22 +131,35 @@ static struct interval operate(const struct term *term, struct interval left,
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): within MAX_TERM_DEPTH */
+/* NOLINTBEGIN(misc-no-recursion): within MAX_TERM_DEPTH */
+
+static ALWAYS_INLINE struct interval cut_off(struct interval range) {
+    return UNLIKELY(range.low < -INTERVAL_HUGE || range.high > INTERVAL_HUGE)
+               ? interval_prefer(EVERYTHING, range)
+               : range;
+}
+
+static ALWAYS_INLINE struct interval of_operand(const struct term *term,
+                                                const struct interval *fields) {
+    if (term->operation == OPERATION_FIELD)
+        return interval_is_empty(fields[term->field]) ? EMPTY : cut_off(fields[term->field]);
+    return term->operation == OPERATION_NUMBER ? cut_off(interval_point(term->number))
+                                               : interval_of_term(term, fields);
+}
+
 struct interval interval_of_term(const struct term *term, const struct interval *fields) {
-    struct interval result = interval_point(term->number);
-    if (term->operation == OPERATION_FIELD) {
-        result = fields[term->field];
-    } else if (term->operation != OPERATION_NUMBER) {
-        const struct interval left = interval_of_term(term->left, fields);
-        const struct interval right =
-            term->right != NULL ? interval_of_term(term->right, fields) : left;
-        result = interval_is_empty(left) || interval_is_empty(right) ? EMPTY
-                                                                     : operate(term, left, right);
-    }
+    if (term->left == NULL)
+        return of_operand(term, fields);
+    const struct interval left = of_operand(term->left, fields);
+    const struct interval right = term->right != NULL ? of_operand(term->right, fields) : left;
+    const struct interval result =
+        interval_is_empty(left) || interval_is_empty(right) ? EMPTY : operate(term, left, right);
     if (interval_is_empty(result)) /* a condition on what has no value does not hold */
         return term->type == TYPE_CONDITION ? interval_point(0) : EMPTY;
-    return interval_prefer(EVERYTHING, result);
+    return cut_off(result);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 bool bounds_narrow(struct bounds *bounds, enum relation relation, int128 number) {
     const struct interval left =

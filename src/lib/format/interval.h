@@ -49,11 +49,22 @@ static inline struct interval interval_narrow(struct interval range, enum relati
     return range;
 }
 
+int128 interval_multiply_wide(int128 one, int128 other);
+
 /* The product, cut off at INTERVAL_HUGE. */
-int128 interval_multiply(int128 one, int128 other);
+static inline int128 interval_multiply(int128 one, int128 other) {
+    int64_t product = 0;
+    return one == (int64_t)one && other == (int64_t)other &&
+                   !__builtin_mul_overflow((int64_t)one, (int64_t)other, &product)
+               ? product
+               : interval_multiply_wide(one, other);
+}
 
 /* The quotient, rounded down. */
 int128 interval_divide(int128 dividend, int128 divisor);
+
+/* The greatest base whose power is at most `power`, which is not negative. */
+int128 interval_root(int128 power, int128 exponent);
 
 struct interval interval_of_term(const struct term *term, const struct interval *fields);
 

@@ -40,6 +40,24 @@ const char *skip_blanks(const char *at, const char *end) {
     return at;
 }
 
+const char *skip_word(const char *at, const char *end, const char *marks) {
+    while (at < end && strchr(marks, *at) == NULL && blank_length(at, end) == 0)
+        at++;
+    return at;
+}
+
+const char *skip_decimal(const char *at, const char *end, double *number) {
+    double scale = 1;
+    for (*number = 0; is_digit(at, end); at++)
+        *number = 10 * *number + (*at - '0');
+    for (at += match(at, end, "."); is_digit(at, end); at++) {
+        *number = 10 * *number + (*at - '0');
+        scale *= 10;
+    }
+    *number /= scale;
+    return at;
+}
+
 struct excerpt excerpt_trim(struct excerpt excerpt) {
     const char *first = NULL;
     const char *last = excerpt.start;

@@ -100,6 +100,13 @@ void excerpt_locate(const struct excerpt *excerpt, const char *at, uint64_t *lin
 /* Passes white space within a line, including the kinds that come with text from a web page. */
 const char *skip_blanks(const char *at, const char *end);
 
+/* Passes a path, or any other text up to a blank or one of the `marks`. */
+const char *skip_word(const char *at, const char *end, const char *marks);
+
+/* Passes digits that may have a decimal point, and sets *number. strtod would depend on the locale.
+ */
+const char *skip_decimal(const char *at, const char *end, double *number);
+
 /* The excerpt without the white space and the line breaks around it. */
 struct excerpt excerpt_trim(struct excerpt excerpt);
 

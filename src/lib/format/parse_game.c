@@ -8,10 +8,7 @@ static const char *parse_game_name(struct parser *parser, struct excerpt line) {
     struct excerpt name = lexer->symbol.quoted;
     const char *after = lexer->symbol.end;
     if (lexer->symbol.kind != SYMBOL_QUOTED) {
-        after = line.start;
-        while (after < line.end && *after != '(' && *after != '\n' &&
-               skip_blanks(after, line.end) == after)
-            after++;
+        after = skip_word(line.start, line.end, "(\n");
         name = (struct excerpt){.start = line.start, .end = after};
     }
     if (name.start == name.end) {

@@ -11,16 +11,9 @@ static bool at_line_end(const struct lexer *lexer) {
     return lexer->symbol.kind == '\n' || lexer->symbol.kind == SYMBOL_END;
 }
 
-/* Goes on with the symbol that starts at `at`. */
-static void resume_at(struct lexer *lexer, const char *at) {
-    lexer->symbol.end = at;
-    lexer_advance(lexer);
-}
-
 /* A path or an argument is no symbol: it runs up to a blank, unless it is quoted. */
 static const char *parse_word(struct parser *parser, const char *expected) {
     struct lexer *lexer = &parser->lexer;
-    const char *end = lexer->excerpt.end;
     struct excerpt word = {.start = lexer->symbol.start, .end = lexer->symbol.start};
     if (at_line_end(lexer) || *word.start == '#' ||
         (lexer->symbol.kind == SYMBOL_FAULTY && lexer->symbol.quoted.start != NULL)) {
@@ -31,9 +24,8 @@ static const char *parse_word(struct parser *parser, const char *expected) {
         word = lexer->symbol.quoted;
         lexer_advance(lexer);
     } else {
-        while (word.end < end && *word.end != '\n' && skip_blanks(word.end, end) == word.end)
-            word.end++;
-        resume_at(lexer, word.end);
+        word.end = skip_word(word.start, lexer->excerpt.end, "\n");
+        lexer_go_back(lexer, word.end);
     }
     return arena_copy(parser->arena, word.start, (size_t)(word.end - word.start), parser->error);
 }
@@ -169,17 +161,12 @@ static bool parse_solutions(struct parser *parser, struct file_list *list) {
 
 /* ---- compare ---- */
 
-/* Reads 1e-6, 10^-6 or 0.000001. strtod would depend on the locale. Gives 0 for anything else. */
+/* Reads 1e-6, 10^-6 or 0.000001. Gives 0 for anything else. */
 static double read_tolerance(const char *text) {
     double value = 0;
     double scale = 1;
-    for (; *text >= '0' && *text <= '9'; text++)
-        value = 10 * value + (*text - '0');
-    for (text += *text == '.'; *text >= '0' && *text <= '9'; text++) {
-        value = 10 * value + (*text - '0');
-        scale *= 10;
-    }
-    bool is_power = *text == '^' && value == 10 && scale == 1;
+    text = skip_decimal(text, text + strlen(text), &value);
+    bool is_power = *text == '^' && value == 10;
     if ((is_power || *text == 'e' || *text == 'E') && text[1] == '-') {
         char *end = NULL;
         for (long zeros = MIN(strtol(text + 2, &end, 10), 100) + is_power; zeros > 0; zeros--)
@@ -201,7 +188,7 @@ static bool parse_tolerance(struct parser *parser, struct compare_rule *rule) {
     if (!(rule->absolute > 0 && rule->absolute < 1))
         return LEXER_FAIL(lexer, start,
                           "found no number between 0 and 1, expected a tolerance such as 1e-6");
-    resume_at(lexer, start + length);
+    lexer_go_back(lexer, start + length);
     return true;
 }
 

@@ -321,25 +321,15 @@ static const struct unit MEMORY_UNITS[] = {{"KB", 0x1p10},        {"KiB", 0x1p10
                                            {"GB", 0x1p30},        {"GiB", 0x1p30},
                                            {"gigabytes", 0x1p30}, {0}};
 
-/* A number that may have a decimal point, then a unit. strtod would depend on the locale. */
+/* A number that may have a decimal point, then a unit. */
 static bool parse_amount(struct parser *parser, enum key key, const struct unit *units,
                          const char *expected, double *amount) {
     if (!start_key(parser, key, false))
         return true;
     struct excerpt rest = parser->values[key];
     double number = 0;
-    double scale = 1;
-    for (bool past_point = false; rest.start < rest.end; rest.start++) {
-        if (*rest.start == '.' && !past_point) {
-            past_point = true;
-            continue;
-        }
-        if (*rest.start < '0' || *rest.start > '9')
-            break;
-        number = 10 * number + (*rest.start - '0');
-        scale *= past_point ? 10 : 1;
-    }
-    if (!(number / scale >= 1e-3 && number / scale <= 1e9))
+    rest.start = skip_decimal(rest.start, rest.end, &number);
+    if (!(number >= 1e-3 && number <= 1e9))
         return LEXER_FAIL(&parser->lexer, parser->values[key].start,
                           "found no number from 0.001 to 10^9, expected %s", expected);
     parser_start(parser, rest, false);
@@ -348,7 +338,7 @@ static bool parse_amount(struct parser *parser, enum key key, const struct unit 
     if (units->name == NULL)
         return lexer_unexpected(&parser->lexer, expected);
     lexer_advance(&parser->lexer);
-    *amount = number / scale * units->size;
+    *amount = number * units->size;
     return expect_end(parser);
 }
 

@@ -110,13 +110,18 @@ static void write_text(FILE *to, const void *results) {
         to, &(struct report_table){MIN(answers->count, SHOWN_CASES) + 1, 2, "l", cell, answers, 0});
     if (answers->count > SHOWN_CASES)
         report_line(to, "... --json has all %zu", answers->count);
-    report_line(to, "Cases    %s %zu with %snumbers up to %" PRIu64,
+    const struct format *format = &answers->problem->format;
+    report_line(to, "Cases    %s %zu with %snumbers up to %" PRIu64 "%s%s",
                 answers->is_complete ? "all" : "the first", answers->count,
                 sizes.max_n != 0 ? phrase("n up to %" PRIu64 ", other sizes up to %" PRIu64 " and ",
                                           sizes.max_n, 2 * sizes.max_n)
                                        .text
                                  : "",
-                sizes.max_value);
+                sizes.max_value,
+                format->has_words
+                    ? phrase(", in the first %" PRIu64 " letters", sizes.max_value + 1).text
+                    : "",
+                format->first_structure != NO_STEP ? ", up to isomorphism" : "");
     if (answers->obstacle.status != SPG_OK)
         report_line(to, "Stopped  %s", answers->obstacle.message);
 }

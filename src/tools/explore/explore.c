@@ -2,7 +2,6 @@
  * records the results in order, so they do not depend on the number of threads. */
 #include "explore/explore.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +11,7 @@
 #include "games/rules/canonical.h"
 #include "games/rules/play.h"
 #include "games/subtraction.h"
+#include "search/first.h"
 
 enum {
     ROUND_SIZE = 4096,
@@ -30,10 +30,6 @@ struct round {
         struct small_case position;
         uint32_t value;
     } items[ROUND_SIZE];
-    _Atomic size_t next; /* the first item that no thread has taken */
-
-    pthread_mutex_t lock;
-    size_t failed; /* the first item that failed, or `count`; under the lock, with `error` */
     spg_error *error;
 };
 
@@ -47,30 +43,16 @@ static bool solve_item(const struct round *round, struct round_item *item, struc
            search_value(round->search, &position, &item->value, error);
 }
 
-/* Items are taken in order, so every item before one that fails is still solved. */
-static void solve_items(void *context, struct worker *worker, struct task *task) {
+static bool solve_grain(void *context, struct worker *worker, size_t grain, bool *stops,
+                        spg_error *error) {
     struct round *round = context;
     struct arena arena = {0};
-    spg_error error;
-    if (round->next + GRAIN < round->count)
-        pool_invite(task);
-    for (size_t first = 0; (first = atomic_fetch_add(&round->next, GRAIN)) < round->count;) {
-        if (worker->index == 0)
-            progress_report(round->progress, round->done + first, round->total);
-        const size_t end = MIN(first + GRAIN, round->count);
-        size_t i = first;
-        while (i < end && solve_item(round, &round->items[i], &arena, &error))
-            i++;
-        if (i < end) {
-            round->next = round->count;
-            pthread_mutex_lock(&round->lock);
-            if (i < round->failed)
-                *round->error = error;
-            round->failed = MIN(round->failed, i);
-            pthread_mutex_unlock(&round->lock);
-        }
-    }
+    if (worker->index == 0)
+        progress_report(round->progress, round->done + grain * GRAIN, round->total);
+    for (size_t i = grain * GRAIN; !*stops && i < MIN((grain + 1) * GRAIN, round->count); i++)
+        *stops = !solve_item(round, &round->items[i], &arena, error);
     arena_free(&arena);
+    return !*stops;
 }
 
 static void record(struct exploration *exploration, uint64_t index, const struct round_item *item) {
@@ -92,14 +74,13 @@ static void record(struct exploration *exploration, uint64_t index, const struct
 }
 
 static bool finish_round(struct round *round, struct worker *worker) {
-    round->next = 0;
-    round->failed = round->count;
-    pool_share(worker, solve_items, round);
-    for (size_t i = 0; i < round->failed; i++)
+    const size_t grains = (round->count + GRAIN - 1) / GRAIN;
+    if (!find_first(worker, grains, solve_grain, round, &(size_t){0}, round->error))
+        return false;
+    for (size_t i = 0; i < round->count; i++)
         record(round->exploration, round->done++, &round->items[i]);
-    const bool is_whole = round->failed == round->count;
     round->count = 0;
-    return is_whole;
+    return true;
 }
 
 static bool add_position(struct round *round, const struct small_case *position,
@@ -181,11 +162,9 @@ static bool search_all(struct exploration *exploration, struct search *search,
     round->search = search;
     round->progress = progress;
     round->total = exploration->count;
-    round->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     round->error = error;
     const bool fine =
         exploration->numbers > 0 ? search_numbers(round, worker) : search_sizes(round, worker);
-    pthread_mutex_destroy(&round->lock);
     free(round);
     return fine;
 }

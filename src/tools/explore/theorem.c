@@ -5,6 +5,7 @@
 #include "engine/evaluate.h"
 #include "games/games.h"
 #include "games/rules/play.h"
+#include "per_game/per_game.h"
 
 /* As search_limit_moves counts them. Limits that start high need many for their first case. */
 enum { BRIEF_MOVES = 8000000, MOVES_FOR_CASE = 1000000, MOVES_FOR_FIRST_CASE = 40000000 };
@@ -45,17 +46,11 @@ static bool ask(struct comparison *comparison, const struct problem *problem,
     return evaluate_tokens(comparison->worker, &run, tokens, verdicts, error);
 }
 
-/* A game that takes any heaps, and only shows them to `emit`. */
-static void decide_nothing(const spg_case *game_case, spg_verdict *verdict) {
-    (void)game_case, (void)verdict;
-}
-
 /* Neither the rules nor the theorem may see a case that is left out. */
 static bool is_left_out(struct comparison *comparison, const struct tokens *tokens) {
-    spg_game game = *comparison->rules.game;
+    const spg_game game = game_unplayed(comparison->rules.game);
     struct problem problem = comparison->rules;
     spg_error unused;
-    game.decide = decide_nothing;
     problem.game = &game;
     comparison->is_left_out = false;
     return comparison->request->least_heap > 0 &&

@@ -40,7 +40,7 @@ struct gen_all *gen_all_start(struct worker *worker, const struct gen_request *r
                                        .subtask = request->subtask,
                                        .max_value = request->max_value,
                                        .cases = request->cases};
-    if (!analysis_make(&all->analysis, listed.problem, listed.subtask, listed.max_value, error) ||
+    if (!analysis_for_request(&all->analysis, &listed, error) ||
         !plan_make(&all->plan, &all->analysis, &listed, NULL, error)) {
         gen_all_free(all);
         return NULL;

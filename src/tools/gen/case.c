@@ -33,6 +33,32 @@ void gen_memory_free(struct gen_memory *memory) {
     key_set_free(&memory->tried);
 }
 
+/* With a byte before it, no word's span is a small number, such as a closing line's. */
+bool tokens_append(const struct format *format, const struct tokens *tokens, struct buffer *numbers,
+                   struct buffer *words, spg_error *error) {
+    if (!buffer_append(numbers, tokens->numbers, tokens->count * sizeof(int64_t), error))
+        return false;
+    if (!format->has_words)
+        return true;
+    int64_t *copy = (int64_t *)(void *)(numbers->data + numbers->size) - tokens->count;
+    const size_t origin = words->size;
+    const struct window window = window_of(tokens);
+    struct walker walker;
+    walker_init(&walker, format, tokens->case_count);
+    for (struct item item; walker_next(&walker, &window, &item) == WALK_ITEM;)
+        for (size_t i = 0; i < item_length(&item); i++) {
+            const size_t column = i % item.width;
+            if (column < item_labels(&item) || !step_reads_word(format, item_column(&item, column)))
+                continue;
+            const int64_t span = copy[item.start + i];
+            copy[item.start + i] = span_make(words->size + 1 - origin, span_length(span));
+            if (!buffer_append(words, " ", 1, error) ||
+                !buffer_append(words, tokens->words + span_offset(span), span_length(span), error))
+                return false;
+        }
+    return true;
+}
+
 /* The attempts at one case. */
 struct attempts {
     struct maker *maker;
@@ -271,8 +297,11 @@ bool gen_repair(struct worker *worker, struct gen_memory *memory, const struct p
                 struct tokens *repaired, spg_error *error) {
     struct maker maker = {
         .plan = plan, .memory = memory, .conditions = &plan->analysis->conditions, .error = error};
-    if (!maker_take_case(&maker, edited))
+    memory->tokens.size = memory->words.size = 0;
+    if (!tokens_append(maker.conditions->format, edited, &memory->tokens, &memory->words, error))
         return false;
+    maker.tokens = (struct tokens){maker_tokens(&maker), edited->count, memory->words.data,
+                                   edited->case_count};
     enum attempt attempt =
         repair_case(&maker, (struct repair_request){seed, kept_token, .is_gentle = true});
     if (attempt == ATTEMPT_MADE && !maker_looks_closing(&maker))

@@ -31,6 +31,10 @@ struct gen_memory {
 
 void gen_memory_free(struct gen_memory *memory);
 
+/* Appends a case that fits the format. Its spans then count from where `words` ended before. */
+bool tokens_append(const struct format *format, const struct tokens *tokens, struct buffer *numbers,
+                   struct buffer *words, spg_error *error);
+
 /* Makes one case of any problem. The tokens last until `memory` is used again; format/write.h turns
  * them into text. Fails with SPG_BAD_REQUEST and the reason if there is no such case. `worker` is
  * an engine's, and plays the game, so this is not for use from inside a run's `emit`. */

@@ -51,6 +51,17 @@ const struct game_notes *game_notes_of(const struct problem *problem) {
     return &GENERAL_NOTES;
 }
 
+static void decide_nothing(const spg_case *game_case, spg_verdict *verdict) {
+    (void)game_case, (void)verdict;
+}
+
+spg_game game_unplayed(const spg_game *game) {
+    spg_game unplayed = *game;
+    unplayed.decide = decide_nothing;
+    unplayed.write = NULL;
+    return unplayed;
+}
+
 const struct game_aim *aim_of(const struct problem *problem) {
     return game_notes_of(problem)->aim;
 }

@@ -47,6 +47,9 @@ struct game_notes {
 /* Those of the problem's game. A plug-in gets general ones, whatever it calls itself. */
 const struct game_notes *game_notes_of(const struct problem *problem);
 
+/* A game that gets the same cases as this one, and does not play them. */
+spg_game game_unplayed(const spg_game *game);
+
 extern const struct game_notes PARITY_NOTES, AIRPORTS_NOTES, HACKENBUSH_NOTES,
     HACKENBUSH_GRAPH_NOTES, POLYGON_NOTES, NIM_NOTES, MISERE_NOTES, STAIRCASE_NOTES,
     SUBTRACTION_NOTES, OCTAL_NOTES, GRUNDY_NOTES, WYTHOFF_NOTES, TOKENS_NOTES, TOKENS_DIGRAPH_NOTES;

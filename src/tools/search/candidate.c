@@ -161,8 +161,7 @@ static void add(struct feature_list *list, unsigned weight, char kind, uint64_t 
 }
 
 static bool is_single(const struct space *space, unsigned f) {
-    const struct field *field = &space_format(space)->fields[f];
-    return !field->repeats && !field->is_array && f != space_format(space)->count_field;
+    return field_set_has(space_format(space)->singles, f) && f != space_format(space)->count_field;
 }
 
 static void add_fields(struct feature_list *list, const struct space *space,

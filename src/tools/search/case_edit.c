@@ -2,6 +2,7 @@
  * ones, which say how many of them stay. */
 #include "search/case_edit.h"
 
+#include "format/facts.h"
 #include "search/merge_vertices.h"
 
 /* Which of so many rows, elements or letters stay. */
@@ -116,9 +117,23 @@ static size_t named_part(const struct editor *editor, unsigned field, int64_t va
     return part >= 0 && part < (int128)from->size ? (size_t)part : SIZE_MAX;
 }
 
+/* The value nearest to `value` that the bounds of a step allow, given the fields before it. For a
+ * word, that is its length. */
 static int64_t mend(const struct editor *editor, const struct step *step, int64_t value) {
-    return mend_value(editor->edit.format, editor->edit.limits, number_of(editor, step),
-                      editor->new, value);
+    const struct limit *end = limits_at(editor->edit.limits, number_of(editor, step) + 1);
+    for (const struct limit *limit = limits_at(editor->edit.limits, number_of(editor, step));
+         limit < end; limit++) {
+        int128 bound = 0;
+        if (!limit->is_bound || (limit->right.fields & editor->edit.format->arrays) != 0 ||
+            !expression_value(&limit->right, editor->new, &bound) ||
+            relation_holds(limit->relation, value, bound))
+            continue;
+        bool downwards =
+            limit->relation == RELATION_LESS || (limit->relation == RELATION_UNEQUAL && value > 1);
+        bound += relation_holds(limit->relation, bound, bound) ? 0 : downwards ? -1 : 1;
+        value = (int64_t)MAX(MIN(bound, INT64_MAX), INT64_MIN);
+    }
+    return value;
 }
 
 static void copy_integer(struct editor *editor, const struct step *step) {
@@ -141,7 +156,7 @@ static void copy_integer(struct editor *editor, const struct step *step) {
 
 static void copy_word(struct editor *editor, const struct step *step) {
     const struct expression *exact =
-        mend_exact_length(editor->edit.limits, number_of(editor, step));
+        facts_exact_value(editor->edit.limits, number_of(editor, step));
     bool shrinks = at_removal(editor, step);
     int64_t span = take(editor);
     size_t length = span_length(span);
@@ -174,7 +189,7 @@ static void copy_array(struct editor *editor, const struct step *step) {
     struct selection elements = select_rows(editor, step);
     bool by_value = elements.follows_removal && elements.count == editor->edit.removal->from.size &&
                     (editor->labels.fields & field_bit(step->field)) != 0 &&
-                    mend_has_limit(editor->edit.limits, number_of(editor, step), LIMIT_DISTINCT);
+                    field_set_has(editor->edit.limits->distinct, step->field);
     for (size_t i = 0; i < elements.count; i++) {
         size_t part = named_part(editor, step->field, editor->edit.tokens.numbers[editor->at]);
         editor->copying =
@@ -232,7 +247,7 @@ static void copy_row(struct editor *editor, const struct item *table, const uint
 
 /* A graph that lost edges with its vertices needs a smaller m. */
 static void lower_count(struct editor *editor, const struct step *step, size_t missing_rows) {
-    unsigned field = mend_counted_field(editor->edit.format, &step->count);
+    unsigned field = outline_counted_field(editor->edit.format, &step->count);
     editor->fits &= field != NO_FIELD;
     if (editor->fits && editor->ok)
         ((int64_t *)(void *)editor->copy->numbers.data)[editor->token_of[field]] =
@@ -322,9 +337,34 @@ bool tokens_fit(const struct format *format, const struct tokens *tokens, size_t
     return result == WALK_DONE && walker.at == tokens->count;
 }
 
+static void add_label_field(struct label_fields *labels, unsigned field, int64_t past_count) {
+    if (field != NO_FIELD && (labels->fields & field_bit(field)) == 0) {
+        labels->fields |= field_bit(field);
+        labels->past_count[field] = past_count;
+    }
+}
+
 struct label_fields case_edit_label_fields(const struct case_edit *edit,
                                            const struct dimension *of) {
-    struct label_fields labels = mend_label_fields(edit->format, edit->limits, of->step->field);
+    const struct limit_set *limits = edit->limits;
+    const unsigned count = of->step->field;
+    struct label_fields labels = {.fields = field_bit(count)};
+    for (field_set before = 0; before != labels.fields;) {
+        before = labels.fields;
+        for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
+             limit++) {
+            const struct expression *right = &limit->right;
+            if (!limit->is_bound || !right->is_linear || right->factor != 1)
+                continue;
+            int64_t excess = right->constant - (limit->relation == RELATION_LESS);
+            if (limit->relation <= RELATION_AT_MOST && (before & right->fields) != 0)
+                add_label_field(&labels, limit->field,
+                                right->field == count ? excess : labels.past_count[right->field]);
+            if (limit->relation >= RELATION_AT_LEAST && (before & field_bit(limit->field)) != 0)
+                add_label_field(&labels, right->field, labels.past_count[limit->field]);
+        }
+    }
+    labels.fields &= ~outline_size_fields(edit->format, limits);
     field_set vertices = of->structure.step != NULL ? edit->vertex_fields : 0;
     labels.fields |= vertices;
     for (; vertices != 0; vertices &= vertices - 1)

@@ -8,7 +8,6 @@
 
 #include "base/arena.h"
 #include "search/case_outline.h"
-#include "search/mend.h"
 
 /* A case that owns its memory. Start with it zeroed. */
 struct edited_case {
@@ -36,6 +35,13 @@ struct case_edit {
  */
 bool case_edit_apply(const struct case_edit *edit, struct edited_case *copy, bool *fits,
                      spg_error *error);
+
+/* Fields that name one of the things that another field counts, as `l` and `r` do under
+ * `1 <= l <= r <= n`. */
+struct label_fields {
+    field_set fields;
+    int64_t past_count[MAX_FIELDS]; /* by how much the last label exceeds the count: 0 or -1 */
+};
 
 /* The fields whose values name parts of that dimension. */
 struct label_fields case_edit_label_fields(const struct case_edit *edit,

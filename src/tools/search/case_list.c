@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gen/random.h"
+#include "gen/case.h"
 
 struct case_end {
     size_t tokens;
@@ -33,33 +33,10 @@ struct tokens case_list_at(const struct case_list *list, size_t index, size_t *l
                            (int64_t)list->count};
 }
 
-/* Gives the words of the case that is being added their places in the list. With a byte before it,
- * no word's span is a small number, such as a closing line's. */
-static bool add_words(struct case_list *list, const struct format *format,
-                      const struct tokens *tokens, spg_error *error) {
-    const struct case_end start = start_of(list, list->count);
-    const struct window window = window_of(tokens);
-    struct walker walker;
-    walker_init(&walker, format, tokens->case_count);
-    for (struct item item; walker_next(&walker, &window, &item) == WALK_ITEM;)
-        for (size_t i = 0; i < item_length(&item); i++) {
-            size_t column = i % item.width;
-            if (column < item_labels(&item) || !step_reads_word(format, item_column(&item, column)))
-                continue;
-            int64_t *span = case_list_numbers(list) + start.tokens + item.start + i;
-            size_t length = span_length(*span);
-            if (!buffer_append(&list->words, " ", 1, error) ||
-                !buffer_append(&list->words, tokens->words + span_offset(*span), length, error))
-                return false;
-            *span = span_make(list->words.size - length - start.letters, length);
-        }
-    return true;
-}
-
 bool case_list_add(struct case_list *list, const struct format *format, const struct tokens *tokens,
                    spg_error *error) {
-    return buffer_append(&list->numbers, tokens->numbers, tokens->count * sizeof(int64_t), error) &&
-           (!format->has_words || add_words(list, format, tokens, error)) && end_case(list, error);
+    return tokens_append(format, tokens, &list->numbers, &list->words, error) &&
+           end_case(list, error);
 }
 
 bool case_list_append(struct case_list *list, const struct case_list *from, size_t begin,
@@ -68,8 +45,7 @@ bool case_list_append(struct case_list *list, const struct case_list *from, size
         size_t letters = 0;
         const struct tokens tokens = case_list_at(from, i, &letters);
         if (!buffer_append(&list->numbers, tokens.numbers, tokens.count * sizeof(int64_t), error) ||
-            (letters > 0 && !buffer_append(&list->words, tokens.words, letters, error)) ||
-            !end_case(list, error))
+            !buffer_append(&list->words, tokens.words, letters, error) || !end_case(list, error))
             return false;
     }
     return true;
@@ -114,7 +90,7 @@ static bool pack_cases(void *context, const struct batch *batch, struct buffer *
         ok = case_list_add(&one, reading->format, &batch->tokens[i], error) &&
              buffer_append(text, one.ends.data, one.ends.size, error) &&
              buffer_append(text, one.numbers.data, one.numbers.size, error) &&
-             (one.words.size == 0 || buffer_append(text, one.words.data, one.words.size, error));
+             buffer_append(text, one.words.data, one.words.size, error);
     }
     case_list_free(&one);
     return ok;

@@ -1,6 +1,29 @@
 #include "search/case_outline.h"
 
-#include "search/mend.h"
+#include "format/facts.h"
+
+field_set outline_size_fields(const struct format *format, const struct limit_set *limits) {
+    field_set fields = format->counts;
+    for (unsigned i = 0; i < format->step_count; i++) {
+        const struct expression *length = facts_exact_value(limits, i);
+        fields |= length != NULL && step_reads_word(format, &format->steps[i]) ? length->fields : 0;
+    }
+    return fields;
+}
+
+unsigned outline_counted_field(const struct format *format, const struct expression *count) {
+    bool counted = count->is_linear && count->factor == 1 && count->field != format->count_field &&
+                   !format->fields[count->field].is_word;
+    return counted ? count->field : NO_FIELD;
+}
+
+/* The first letter that a word may hold; 'a' if that is among them. */
+static char first_letter(const struct limit_set *limits, unsigned field) {
+    const uint64_t *letters = limits->letters[field];
+    if (!field_set_has(limits->lettered, field) || letters_have(letters, 'a'))
+        return 'a';
+    return (char)(letters[0] != 0 ? __builtin_ctzll(letters[0]) : 64 + __builtin_ctzll(letters[1]));
+}
 
 struct outliner {
     struct outline *outline;
@@ -24,11 +47,11 @@ static bool add_word(struct outliner *outliner, const struct step *step, size_t 
     unsigned number = (unsigned)(step - outliner->walker.format->steps);
     int64_t span = outliner->tokens->numbers[token];
     struct slot slot = {span_offset(span), true, step->field,
-                        mend_first_letter(outliner->limits, number)};
+                        first_letter(outliner->limits, step->field)};
     for (size_t i = 0; i < span_length(span); i++, slot.at++)
         if (!buffer_append(&outliner->outline->slots, &slot, sizeof slot, error))
             return false;
-    return mend_exact_length(outliner->limits, number) != NULL ||
+    return facts_exact_value(outliner->limits, number) != NULL ||
            add_dimension(outliner, step, token, (int64_t)span_length(span), error);
 }
 
@@ -53,7 +76,7 @@ static bool add_token(struct outliner *outliner, const struct item *item, size_t
 
 static void note_structure(struct outliner *outliner, const struct item *item) {
     const struct format *format = outliner->walker.format;
-    unsigned field = mend_counted_field(format, &item->step->size);
+    unsigned field = outline_counted_field(format, &item->step->size);
     if (field == NO_FIELD)
         return;
     struct dimension *vertices = outline_dimension(outliner->outline, outliner->of_field[field]);
@@ -91,7 +114,7 @@ bool outline_make(struct outline *outline, const struct format *format,
                   const struct limit_set *limits, const struct tokens *tokens,
                   field_set vertex_fields, spg_error *error) {
     struct outliner outliner = {outline, limits, tokens, vertex_fields,
-                                .sizes = mend_size_fields(format, limits)};
+                                .sizes = outline_size_fields(format, limits)};
     const struct window window = window_of(tokens);
     outline->dimensions.size = outline->slots.size = 0;
     walker_init(&outliner.walker, format, tokens->case_count);

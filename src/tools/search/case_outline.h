@@ -56,3 +56,9 @@ static inline const struct slot *outline_slot(const struct outline *outline, siz
 }
 
 void outline_free(struct outline *outline);
+
+/* The fields on which the length of an array, a group, a structure or a word depends. */
+field_set outline_size_fields(const struct format *format, const struct limit_set *limits);
+
+/* The integer of the case to which a count only adds a constant, or NO_FIELD. */
+unsigned outline_counted_field(const struct format *format, const struct expression *count);

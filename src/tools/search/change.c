@@ -78,7 +78,7 @@ static bool change_in_place(struct change_memory *memory, const struct subject *
     const struct tokens old = case_list_at(subject->input, subject->target, &letters);
     changed->numbers.size = changed->words.size = 0;
     if (!buffer_append(&changed->numbers, old.numbers, old.count * sizeof *old.numbers, error) ||
-        (letters > 0 && !buffer_append(&changed->words, old.words, letters, error)) ||
+        !buffer_append(&changed->words, old.words, letters, error) ||
         !(change->kind < CHANGE_RELABEL ? change_values : change_edges)(memory, subject, change,
                                                                         error))
         return false;

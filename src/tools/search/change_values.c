@@ -65,17 +65,6 @@ static void move(struct edited_case *changed, const struct outline *outline,
 
 /* ---- A run of one field's values ---- */
 
-static void swap(int64_t *one, int64_t *other) {
-    int64_t kept = *one;
-    *one = *other;
-    *other = kept;
-}
-
-static void reverse(int64_t *values, size_t count) {
-    for (size_t i = 0; i < count / 2; i++)
-        swap(&values[i], &values[count - 1 - i]);
-}
-
 static void reorder(enum change_kind kind, int64_t *values, size_t count, struct random *random) {
     size_t period = 1 + random_magnitude(random, count - 1);
     size_t shift = random_coin(random) ? period : count - period;
@@ -97,15 +86,18 @@ static void reorder(enum change_kind kind, int64_t *values, size_t count, struct
         sort_numbers(values, count);
         break;
     case CHANGE_ROTATE:
-        reverse(values, shift);
-        reverse(values + shift, count - shift);
-        reverse(values, count);
+        reverse_numbers(values, shift);
+        reverse_numbers(values + shift, count - shift);
+        reverse_numbers(values, count);
         break;
     case CHANGE_REVERSE:
-        reverse(values, count);
+        reverse_numbers(values, count);
         break;
-    default:
-        swap(&values[0], &values[count - 1]);
+    default: {
+        const int64_t first = values[0];
+        values[0] = values[count - 1];
+        values[count - 1] = first;
+    }
     }
 }
 

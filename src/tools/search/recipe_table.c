@@ -248,9 +248,8 @@ static struct recipe large_alone(const struct lister *lister, unsigned field) {
 /* Where sizes multiply or add up, the most work lies between the ends of their ranges. */
 static struct recipe at_square_root(const struct lister *lister, unsigned field) {
     struct recipe recipe = about_field(lister, field, "other sizes as large as they can be");
-    int64_t root = 1;
-    while ((root + 1) * (root + 1) <= MIN(lister->space->ranges[field].high, UINT32_MAX))
-        root++;
+    const int128 high = MIN(lister->space->ranges[field].high, UINT32_MAX);
+    const int64_t root = (int64_t)interval_root(MAX(high, 1), 2);
     recipe.wishes[field] = (struct bounds){root, root};
     return recipe;
 }

@@ -84,7 +84,9 @@ bool space_open(struct space *space, const struct problem *problem,
                             .has_winners = gen_has_winners(problem, NULL)};
     if (space->analysis == NULL || space->plan == NULL)
         return error_no_memory(error);
-    if (!analysis_make(space->analysis, problem, options->subtask, options->max_value, error))
+    const struct gen_request request = {problem, .subtask = options->subtask,
+                                        .max_value = options->max_value};
+    if (!analysis_for_request(space->analysis, &request, error))
         return false;
     space->limits = space->analysis->conditions.limits;
     choose_ranges(space, options);

@@ -1,6 +1,6 @@
 #include "search/special_numbers.h"
 
-#include "format/expression.h"
+#include "format/interval.h"
 
 /* As witnesses, they decide whether any number of 64 bits is prime. */
 static const int64_t PRIMES[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47};
@@ -32,15 +32,6 @@ static int64_t prime_up_to(int64_t most) {
     while (most >= 2 && !is_prime(most))
         most--;
     return most >= 2 ? most : 0;
-}
-
-/* The square root or the cube root, rounded down. */
-static int64_t root_of(int64_t number, bool is_cubic) {
-    int128 root = 0;
-    for (int128 step = (int128)1 << 31; step > 0; step /= 2)
-        if ((root + step) * (root + step) * (is_cubic ? root + step : 1) <= number)
-            root += step;
-    return (int64_t)root;
 }
 
 struct divisible {
@@ -77,10 +68,10 @@ int64_t special_number(enum special_number kind, int64_t most) {
         return most_divisible((struct divisible){1, 1}, 0, 64, most).number;
     case NUMBER_SQUARE_OF_PRIME:
     case NUMBER_OF_TWO_PRIMES:
-        number = prime_up_to(root_of(most, false));
+        number = prime_up_to((int64_t)interval_root(most, 2));
         return number * prime_up_to(number - (kind == NUMBER_OF_TWO_PRIMES));
     case NUMBER_CUBE:
-        number = root_of(most, true);
+        number = (int64_t)interval_root(most, 3);
         return number * number * number;
     case NUMBER_FIBONACCI:
         number = 1;

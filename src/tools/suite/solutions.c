@@ -273,7 +273,7 @@ static bool report_standing(struct draft *draft, const struct solution *solution
                         phrase("%s is too slow%s, but by less than twice the limit%s.",
                                solution->name, where.text, slowest.text),
                         error);
-    const char *how = standing->is_twice_over ? "takes twice the time limit"
+    const char *how = standing->is_twice_over       ? "takes twice the time limit"
                       : standing->failed_tests == 1 ? "fails one test"
                                                     : "fails at least two tests";
     return add_line(&report->notes, phrase("%s %s%s.", solution->name, how, where.text), error);

@@ -69,7 +69,7 @@ Test(gen_repair, an_edited_case_keeps_its_edit_and_all_that_need_not_change) {
     struct tokens repaired;
     spg_error error;
     cr_assert(
-        analysis_make(&analysis, &problem, 0, 0, &error) &&
+        analysis_for_request(&analysis, &(struct gen_request){.problem = &problem}, &error) &&
         plan_make(&plan, &analysis, &(struct gen_request){&problem, 1, .max_n = 9}, NULL, &error));
     const int64_t edited[] = {5, 1, 2, 3, 2, 5};
     const struct tokens tokens = {edited, COUNT_OF(edited), .case_count = 1};

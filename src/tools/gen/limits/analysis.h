@@ -31,13 +31,6 @@ struct analysis {
 bool analysis_for_request(struct analysis *analysis, const struct gen_request *request,
                           spg_error *error);
 
-static inline bool analysis_make(struct analysis *analysis, const struct problem *problem,
-                                 unsigned subtask, uint64_t max_value, spg_error *error) {
-    const struct gen_request request = {
-        .problem = problem, .subtask = subtask, .max_value = max_value};
-    return analysis_for_request(analysis, &request, error);
-}
-
 void analysis_free(struct analysis *analysis);
 
 /* Copies `text`, with the name of the problem's size field in place of each word n. */

@@ -4,18 +4,6 @@
 
 #include "format/facts.h"
 
-/* The first of these fields that a case has just once, or NO_FIELD. */
-static unsigned first_single(const struct conditions *conditions, field_set fields) {
-    const struct format *format = conditions->format;
-    for (unsigned f = 0; f < format->field_count; f++) {
-        const struct field *field = &format->fields[f];
-        if (field_set_has(fields, f) && !field->repeats && !field->is_array &&
-            f != format->count_field)
-            return f;
-    }
-    return NO_FIELD;
-}
-
 /* The size of the first structure, or else a count or a word's length: the one called n, if any. */
 static unsigned main_size(const struct conditions *conditions) {
     const struct format *format = conditions->format;
@@ -26,12 +14,15 @@ static unsigned main_size(const struct conditions *conditions) {
             field_set_has(conditions->sizes, limit->field))
             counts |= limit->right.fields;
     }
-    unsigned field = NO_FIELD;
+    const field_set singles = format->singles & ~field_bit(format->count_field);
+    field_set fields = 0;
     if (format->first_structure != NO_STEP)
-        field = first_single(conditions, format->steps[format->first_structure].size.fields);
-    if (field == NO_FIELD)
-        field = first_single(conditions, counts & field_bit(format->size_field));
-    return field != NO_FIELD ? field : first_single(conditions, counts);
+        fields = singles & format->steps[format->first_structure].size.fields;
+    if (fields == 0)
+        fields = singles & counts & field_bit(format->size_field);
+    if (fields == 0)
+        fields = singles & counts;
+    return fields != 0 ? (unsigned)__builtin_ctzll(fields) : NO_FIELD;
 }
 
 static void find_sizes(struct conditions *conditions, bool starts_from_main_size) {

@@ -40,15 +40,6 @@ struct lookahead maker_lookahead(struct maker *maker, unsigned from, unsigned in
         .obstacle = &maker->obstacle};
 }
 
-void maker_charge(struct maker *maker, unsigned step, bool as_element) {
-    const struct conditions *conditions = maker->conditions;
-    for (unsigned i = 0; i < conditions->addend_count; i++) {
-        const struct addend *addend = &conditions->addends[i];
-        if (addend->step == step && (addend->scope == step) == as_element)
-            maker->room[addend->sum] -= interval_of(&addend->value, maker->ranges).low;
-    }
-}
-
 static bool rest_is_possible(struct maker *maker, unsigned from, unsigned inside) {
     struct lookahead lookahead = maker_lookahead(maker, from, inside);
     return lookahead_allows(&lookahead, NO_FIELD, NULL);
@@ -84,55 +75,6 @@ static void reset_fields(struct maker *maker, field_set fields) {
         maker->ranges[__builtin_ctzll(rest)] = maker->plan->ranges[__builtin_ctzll(rest)];
     maker->finished &= ~fields;
     maker->settled &= ~fields;
-}
-
-/* A total of each case is split in every way, as long as that works. */
-static enum gen_split split_of(const struct maker *maker) {
-    static const enum gen_split MIX[] = {GEN_SPLIT_EVEN, GEN_SPLIT_RANDOM, GEN_SPLIT_RANDOM,
-                                         GEN_SPLIT_ONE_TAKES_ALL};
-    const struct conditions *conditions = maker->conditions;
-    if (maker->plan->extras.split != GEN_SPLIT_EVEN ||
-        (conditions->summed & conditions->repaired_fields) == 0)
-        return maker->plan->extras.split;
-    return MIX[maker->failed_attempts % 2 == 0 ? maker->others.shared % COUNT_OF(MIX) : 0];
-}
-
-int128 maker_share(struct maker *maker, unsigned sum, int128 least, size_t row, size_t rows) {
-    const struct sum *limit = &maker->conditions->sums[sum];
-    const int128 room = maker->room[sum];
-    const size_t left = rows - row;
-    /* Distinct words can share evenly, and must where there are many. */
-    const bool must_share = maker->leaves_more_to_repair && maker->conditions->format->has_words;
-    if (maker->listing != NULL || (limit->is_uneven && !must_share) || left == 1)
-        return room;
-    const int128 spare = room - interval_multiply(least, left);
-    const size_t taker = random_scale(maker->others.shared, rows);
-    enum gen_split split = spare > 0 ? split_of(maker) : GEN_SPLIT_EVEN;
-    if (split == GEN_SPLIT_RANDOM && !limit->counts_rows)
-        return least +
-               random_up_to(&maker->others.random, (uint64_t)MIN(2 * spare / left, INT64_MAX));
-    if (split != GEN_SPLIT_EVEN && limit->counts_rows)
-        return least + spare;
-    if (split == GEN_SPLIT_ONE_TAKES_ALL && row <= taker)
-        return row == taker ? least + spare : least;
-    return room >= 0 && room <= UINT64_MAX ? (uint64_t)room / left : interval_divide(room, left);
-}
-
-/* The row gets its share of what is left of each sum. */
-static void hold_back_sums(struct maker *maker, struct frame *frame) {
-    for (uint64_t rest = frame->sums; rest != 0; rest &= rest - 1) {
-        int s = __builtin_ctzll(rest);
-        frame->share[s] = maker_share(maker, (unsigned)s, frame->least[s], frame->row, frame->rows);
-        frame->held[s] = maker->room[s] - frame->share[s];
-        maker->room[s] = frame->share[s];
-    }
-}
-
-static void release_sums(struct maker *maker, const struct frame *frame, bool undoes_row) {
-    for (uint64_t rest = frame->sums; rest != 0; rest &= rest - 1) {
-        int s = __builtin_ctzll(rest);
-        maker->room[s] = frame->held[s] + (undoes_row ? frame->share[s] : maker->room[s]);
-    }
 }
 
 static unsigned preferred_choice(struct maker *maker, const struct frame *frame, unsigned count) {
@@ -191,7 +133,7 @@ static enum attempt next_row(struct maker *maker, unsigned *step) {
     }
     frame->row_start = maker_token_count(maker);
     frame->heap_runs = maker->memory->heap_runs.size;
-    hold_back_sums(maker, frame);
+    maker_hold_back_sums(maker, frame);
     *step = frame->step + 1;
     unsigned width = frame->labels != NULL ? STRUCTURE_FORMS[group->structure].labels : 0;
     int64_t *labels = maker_add_tokens(maker, width);
@@ -211,7 +153,7 @@ static enum attempt end_row(struct maker *maker, unsigned *step) {
     const struct step *group = &maker->conditions->format->steps[frame->step];
     if (looks_closing(maker, &group->closing, frame->row_start))
         return ATTEMPT_DEAD_END;
-    release_sums(maker, frame, false);
+    maker_release_sums(maker, frame, false);
     frame->row++;
     frame->retries = 0;
     maker->retries_left += RETRIES_PER_ROW;
@@ -223,7 +165,7 @@ static enum attempt end_row(struct maker *maker, unsigned *step) {
  * row around the group is at a dead end too. */
 static enum attempt retry_row(struct maker *maker, unsigned *step) {
     struct frame *frame = maker_frame(maker);
-    release_sums(maker, frame, true);
+    maker_release_sums(maker, frame, true);
     maker->memory->tokens.size = frame->row_start * sizeof(int64_t);
     maker->memory->heap_runs.size = frame->heap_runs;
     if (frame->retries++ < MAX_ROW_RETRIES && maker->retries_left > 0) {
@@ -240,8 +182,7 @@ static enum attempt retry_row(struct maker *maker, unsigned *step) {
 /* ---- Groups and structures ---- */
 
 static struct frame *push_frame(struct maker *maker, unsigned step, const uint32_t *labels) {
-    const struct conditions *conditions = maker->conditions;
-    const struct step *steps = conditions->format->steps;
+    const struct step *steps = maker->conditions->format->steps;
     assert(maker->depth < MAX_GROUP_DEPTH);
     struct frame *frame = &maker->frames[maker->depth++];
     frame->step = step;
@@ -254,14 +195,7 @@ static struct frame *push_frame(struct maker *maker, unsigned step, const uint32
         if (steps[s].kind == STEP_VALUE && format_group_of(steps, s) == step)
             frame->columns |= bit;
     }
-    for (unsigned i = 0; frame->fields != 0 && i < conditions->addend_count; i++)
-        if (conditions->addends[i].step > step && conditions->addends[i].step < steps[step].link)
-            frame->sums |= (uint64_t)1 << conditions->addends[i].sum;
-    memset(frame->least, 0, conditions->sum_count * sizeof *frame->least);
-    if (frame->sums != 0 && split_of(maker) != GEN_SPLIT_EVEN) {
-        struct lookahead row = maker_lookahead(maker, step + 1, step + 1);
-        lookahead_least_sums(&row, frame->least);
-    }
+    maker_find_sums(maker, frame);
     return frame;
 }
 
@@ -288,9 +222,9 @@ static size_t rows_until_closing(struct maker *maker, struct frame *frame) {
     frame->rows =
         (size_t)rows.low + random_up_to(&maker->others.random, (size_t)(rows.high - rows.low));
     for (bool fits = false; !fits && frame->rows > 0; frame->rows /= fits ? 1 : 2) {
-        hold_back_sums(maker, frame);
+        maker_hold_back_sums(maker, frame);
         fits = rest_is_possible(maker, frame->step + 1, frame->step + 1);
-        release_sums(maker, frame, true);
+        maker_release_sums(maker, frame, true);
     }
     return frame->rows;
 }
@@ -443,34 +377,6 @@ enum attempt maker_make(struct maker *maker) {
         (struct tokens){maker_tokens(maker), maker_token_count(maker), maker->memory->words.data,
                         format->count_field != NO_FIELD ? (int64_t)maker->plan->request.cases : 1};
     return maker_looks_closing(maker) ? ATTEMPT_DEAD_END : ATTEMPT_MADE;
-}
-
-bool maker_take_case(struct maker *maker, const struct tokens *tokens) {
-    const struct format *format = maker->conditions->format;
-    struct buffer *words = &maker->memory->words;
-    maker->memory->tokens.size = words->size = 0;
-    int64_t *copy = maker_add_tokens(maker, tokens->count);
-    if (copy == NULL)
-        return false;
-    memcpy(copy, tokens->numbers, tokens->count * sizeof *copy);
-    const struct window window = window_of(tokens);
-    struct walker walker;
-    struct item item;
-    walker_init(&walker, format, tokens->case_count);
-    while (format->has_words && walker_next(&walker, &window, &item) == WALK_ITEM)
-        for (size_t i = 0; item.kind < ITEM_GROUP && i < item_length(&item); i++) {
-            const int64_t span = copy[item.start + i];
-            if (i % item.width < item_labels(&item) ||
-                !step_reads_word(format, item_column(&item, i % item.width)))
-                continue;
-            copy[item.start + i] = span_make(words->size + 1, span_length(span));
-            if (!buffer_append(words, " ", 1, maker->error) ||
-                !buffer_append(words, tokens->words + span_offset(span), span_length(span),
-                               maker->error))
-                return false;
-        }
-    maker->tokens = (struct tokens){copy, tokens->count, words->data, tokens->case_count};
-    return true;
 }
 
 bool maker_looks_closing(struct maker *maker) {

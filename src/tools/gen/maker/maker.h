@@ -1,5 +1,5 @@
 /* Makes one case of a plan, by walking the steps of the format. maker.c has the walk, values.c the
- * numbers, words.c the words, and structure.c the structures. */
+ * numbers, words.c the words, structure.c the structures, and sums.c the shares of each sum. */
 #pragma once
 
 #include "gen/case.h"
@@ -98,9 +98,6 @@ struct maker {
 
 enum attempt maker_make(struct maker *maker);
 
-/* In place of that: copies a case into the memory. It fails only for lack of memory. */
-bool maker_take_case(struct maker *maker, const struct tokens *tokens);
-
 /* Whether the case, whose tokens may have been changed since, starts like the closing line. */
 bool maker_looks_closing(struct maker *maker);
 
@@ -139,6 +136,13 @@ struct lookahead maker_lookahead(struct maker *maker, unsigned from, unsigned in
 
 /* How much of a sum's room the next row or element may take, if each takes `least` or more. */
 int128 maker_share(struct maker *maker, unsigned sum, int128 least, size_t row, size_t rows);
+
+/* Sets the `sums` and the `least` of a new frame. */
+void maker_find_sums(struct maker *maker, struct frame *frame);
+
+/* Leaves the frame's next row only its share of each sum, until the rest is released. */
+void maker_hold_back_sums(struct maker *maker, struct frame *frame);
+void maker_release_sums(struct maker *maker, const struct frame *frame, bool undoes_row);
 
 /* Takes from each sum's room what the step adds; an array's elements add `as_element`. */
 void maker_charge(struct maker *maker, unsigned step, bool as_element);

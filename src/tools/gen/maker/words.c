@@ -2,6 +2,7 @@
  * number would be, until it fits. */
 #include <string.h>
 
+#include "format/repeats.h"
 #include "gen/maker/listing.h"
 #include "gen/maker/maker.h"
 #include "scan/scan.h"
@@ -68,8 +69,7 @@ static void spell_row(const struct frame *frame, struct word *word) {
 }
 
 static bool follows(const struct word *word, const char *last, size_t last_length, bool strictly) {
-    int order = memcmp(word->letters, last, MIN(word->length, last_length));
-    return order != 0 ? order > 0 : word->length >= last_length + strictly;
+    return words_order(word->letters, word->length, last, last_length) >= strictly;
 }
 
 static bool make_sorted(struct maker *maker, const struct column *column, struct word *word,

@@ -49,21 +49,6 @@ static struct interval for_magnitude(int128 own, struct interval goal, struct ra
     return (own < 0) != (random_below(random, 4) == 0) ? negated(goal) : goal;
 }
 
-/* The greatest base whose power is at most `power`, which is not negative. */
-static int128 root_of(int128 power, int128 exponent) {
-    const uint64_t upper = (uint64_t)(power >> 64);
-    const int bits =
-        upper != 0 ? 128 - __builtin_clzll(upper) : 64 - __builtin_clzll((uint64_t)power | 1);
-    int128 root = 0;
-    for (int128 bit = (int128)1 << bits / exponent; bit > 0; bit >>= 1) {
-        int128 product = 1;
-        for (int128 i = 0; i < exponent && product <= power; i++)
-            product = interval_multiply(product, root + bit);
-        root += product <= power ? bit : 0;
-    }
-    return root;
-}
-
 static struct interval for_base(struct operands operands, struct interval goal,
                                 struct random *random) {
     enum { LARGEST_EXPONENT = 64 };
@@ -72,9 +57,9 @@ static struct interval for_base(struct operands operands, struct interval goal,
         return ANY_VALUE;
     const bool is_negative = exponent % 2 == 1 && goal.high < 0;
     goal = is_negative ? negated(goal) : goal;
-    struct interval size = {0, root_of(MIN(MAX(goal.high, 0), INTERVAL_HUGE - 1), exponent)};
+    struct interval size = {0, interval_root(MIN(MAX(goal.high, 0), INTERVAL_HUGE - 1), exponent)};
     if (goal.low > 0)
-        size.low = MIN(root_of(goal.low - 1, exponent) + 1, size.high);
+        size.low = MIN(interval_root(goal.low - 1, exponent) + 1, size.high);
     if (exponent % 2 == 0)
         return for_magnitude(operands.own, size, random);
     return is_negative ? negated(size) : size;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/repeats.h"
 #include "scan/scan.h"
 
 enum {
@@ -300,10 +301,8 @@ static int compare_values(const void *left, const void *right) {
     const struct sorted_value *other = right;
     if (one->words == NULL)
         return (one->token > other->token) - (one->token < other->token);
-    const size_t lengths[] = {span_length(one->token), span_length(other->token)};
-    const int order = memcmp(one->words + span_offset(one->token),
-                             one->words + span_offset(other->token), MIN(lengths[0], lengths[1]));
-    return order != 0 ? order : (lengths[0] > lengths[1]) - (lengths[0] < lengths[1]);
+    return words_order(one->words + span_offset(one->token), span_length(one->token),
+                       one->words + span_offset(other->token), span_length(other->token));
 }
 
 void mend_sorted(struct mender *mender, const struct clause *clause, struct clause_state *state) {

@@ -131,13 +131,6 @@ struct interval graph_suitable_rows(enum gen_shape shape, int128 n) {
     }
 }
 
-static uint32_t square_root(uint64_t number) {
-    uint32_t root = 0;
-    for (uint32_t bit = 1U << 31; bit > 0; bit /= 2)
-        root += (uint64_t)(root + bit) * (root + bit) <= number ? bit : 0;
-    return root;
-}
-
 /* A vertex of the layer before that of `v`; in the first layer, an earlier one. `v` is not 0. */
 static uint32_t in_layer_before(struct builder *builder, uint32_t v) {
     uint32_t start = v - v % builder->layer;
@@ -208,7 +201,7 @@ static void add_edges(struct builder *builder, uint32_t *scratch) {
     enum gen_shape shape = builder->shape;
     uint64_t spread = graph->wanted / graph->n;
     uint32_t most_layer =
-        MIN(square_root(graph->n) + 2 * (uint32_t)MIN(spread, graph->n), graph->n);
+        MIN((uint32_t)interval_root(graph->n, 2) + 2 * (uint32_t)MIN(spread, graph->n), graph->n);
     builder->layer = 2 + random_between(graph->random, most_layer / 4, most_layer / 2);
     builder->reach = (uint32_t)MIN(SHORT_EDGE + 2 * spread, graph->n);
 
@@ -218,7 +211,7 @@ static void add_edges(struct builder *builder, uint32_t *scratch) {
         add_spanning_tree(builder, scratch);
 
     /* A clique of this many vertices would hold all the edges. */
-    uint32_t clique = square_root(2 * (uint64_t)graph->wanted) + 2;
+    uint32_t clique = (uint32_t)interval_root(2 * (int128)graph->wanted, 2) + 2;
     if (shape == GEN_DENSE)
         add_pairs(graph, MIN(clique, graph->n));
     add_proposals(builder, shape);

@@ -20,7 +20,6 @@ struct special_case {
     unsigned twists;
     enum { ANY_N, ODD_N, EVEN_N, FULL_STAR_N /* one above the limit on degrees */ } n;
     enum gen_shape shape;
-    enum gen_pattern pattern;
     enum gen_black black;
 };
 
