@@ -287,8 +287,10 @@ $(BUILD)/contestant: tests/programs/contestant.c
 TEST_PROGRAMS := $(addprefix $(BUILD)/,sprague-tests fault-shim.so fault-embedder contestant \
 	$(patsubst %,examples/%.so,leaves christmas coins divisors))
 
+# The tests start Python itself, since a wrapper such as pyenv's takes several times as long.
 test: all $(TEST_PROGRAMS) ## run the tests; ONLY='suite/*' picks some
-	timeout 900 $(BUILD)/sprague-tests $(if $(ONLY),--filter '$(ONLY)')
+	PATH="$$(python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$$PATH" \
+		timeout 900 $(BUILD)/sprague-tests $(if $(ONLY),--filter '$(ONLY)')
 
 # Without these options a leak or undefined behaviour would be reported and still pass, and
 # the shim that injects faults could not be loaded. The rule of one definition is that of C++, and
