@@ -23,10 +23,11 @@ struct phrase fault_text(const struct failure *failure) {
 void bench_write_notes(FILE *to, const struct bench_input *input, size_t failures) {
     if (failures > 0 && input->generated)
         report_layout_hint(to, input->problem);
-    if (input->for_solvers && !jury_can_judge(&input->jury))
-        (void)fprintf(
-            to, "\nThe answers were not checked: '%s' has none of its own. Give --reference.\n",
-            input->problem->name);
+    if (!input->for_solvers || jury_can_judge(&input->jury))
+        return;
+    (void)putc('\n', to);
+    report_line(to, "The answers were not checked: '%s' has none of its own. Give --reference.",
+                input->problem->name);
 }
 
 json_t *entry_to_json(const struct bench_entry *entry) {

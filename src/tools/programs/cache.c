@@ -114,23 +114,34 @@ static bool mark_as_used(const char *path) {
     return stat(path, &status) == 0;
 }
 
+/* An infile would not do: it fails if another run marks the list as used meanwhile. */
+static bool read_inputs(struct cache_entry *entry, const char *path, spg_error *error) {
+    FILE *list = fopen(path, "re");
+    if (list == NULL)
+        return error_system(error, errno, "%s", path);
+    char *item = NULL;
+    size_t room = 0;
+    bool ok = true;
+    while (ok && getdelim(&item, &room, '\0', list) > 1)
+        ok = item[0] == FROM_SOURCE_FOLDER
+                 ? word_list_add(&entry->inputs, error, "%s/%s", entry->source_folder, item + 1)
+                 : word_list_add(&entry->inputs, error, "%s", item + 1);
+    ok = ok && (feof(list) || error_system(error, errno, "%s", path));
+    free(item);
+    (void)fclose(list);
+    return ok;
+}
+
 static bool find_product(struct cache_entry *entry, bool *found, spg_error *error) {
     char path[PATH_MAX];
     name_entry(path, entry->root, entry->recipe, ".inputs");
-    *found = mark_as_used(path);
-    struct buffer list = {0};
-    bool ok = !*found ||
-              (stream_copy(infile_open(path, false, error), path, sink_to_buffer(&list), error) &&
-               buffer_printf(&list, error, "%s", ""));
-    for (size_t at = 0; ok && at < list.size; at += strlen(list.data + at) + 1)
-        ok = list.data[at] == FROM_SOURCE_FOLDER
-                 ? word_list_add(&entry->inputs, error, "%s/%s", entry->source_folder,
-                                 list.data + at + 1)
-                 : word_list_add(&entry->inputs, error, "%s", list.data + at + 1);
-    buffer_free(&list);
-    ok = ok && name_product(entry, entry->folder, error);
-    *found = ok && *found && mark_as_used(entry->folder);
-    return ok;
+    *found = false;
+    if (!mark_as_used(path))
+        return true;
+    if (!read_inputs(entry, path, error) || !name_product(entry, entry->folder, error))
+        return false;
+    *found = mark_as_used(entry->folder);
+    return true;
 }
 
 static void remove_unused(const char *root) {
