@@ -62,7 +62,10 @@ struct evaluation {
 };
 
 static bool take(struct evaluation *state, const char *text) {
-    state->at += strspn(state->at, " ");
+    while (*state->at == ' ')
+        state->at++;
+    if (*state->at != *text) /* as nearly always; a sanitizer makes the calls below slow */
+        return false;
     const size_t length = strlen(text);
     const bool found =
         strncmp(state->at, text, length) == 0 &&

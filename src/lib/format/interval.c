@@ -40,11 +40,13 @@ static int128 raise(int128 base, int128 exponent) {
 /* For an operation that is greatest and least where both operands are at an end. */
 static struct interval over_corners(int128 (*operate)(int128, int128), struct interval left,
                                     struct interval right) {
-    const int128 corners[] = {operate(left.low, right.high), operate(left.high, right.low),
-                              operate(left.high, right.high)};
-    struct interval result = interval_point(operate(left.low, right.low));
-    for (size_t i = 0; i < COUNT_OF(corners); i++)
-        result = (struct interval){MIN(result.low, corners[i]), MAX(result.high, corners[i])};
+    struct interval result = {INTERVAL_HUGE, -INTERVAL_HUGE};
+    for (int i = left.low == left.high; i < 2; i++)
+        for (int j = right.low == right.high; j < 2; j++) {
+            const int128 corner =
+                operate(i == 0 ? left.low : left.high, j == 0 ? right.low : right.high);
+            result = (struct interval){MIN(result.low, corner), MAX(result.high, corner)};
+        }
     return result;
 }
 

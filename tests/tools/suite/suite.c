@@ -158,7 +158,7 @@ static bool judge_test(void *context, const struct suite_test *test, spg_error *
     return true;
 }
 
-static void hold_contest(struct problem problem, uint64_t seed) {
+static void hold_contest(struct problem problem, uint64_t seed, double effort) {
     struct contest contest = {
         .problem = problem,
         .wrong = {always_first, always_second, first_if_n_is_even, first_if_n_is_odd},
@@ -173,7 +173,7 @@ static void hold_contest(struct problem problem, uint64_t seed) {
         contest.right = right_polygon;
         contest.wrong[4] = polygon_without_the_wrap;
     }
-    make_suite(&problem, (struct suite){.seed = seed, .effort = 1, judge_test, &contest});
+    make_suite(&problem, (struct suite){.seed = seed, .effort = effort, judge_test, &contest});
     for (size_t i = 0; contest.wrong[i] != NULL; i++)
         cr_assert(contest.failed[i], "%s passes wrong solution %zu", problem.name, i);
     cr_assert_eq(contest.min_n, fixture_ranges(&problem).min_n);
@@ -185,18 +185,19 @@ static void hold_contest(struct problem problem, uint64_t seed) {
     cr_assert(max_cases == INT64_MAX || contest.max_cases == (uint64_t)max_cases);
 }
 
+/* At full size a search is costly, so these must pass with little of one. */
 Test(gen_suite, of_each_judge_problem_reaches_its_limits_and_fails_the_wrong_solutions) {
     struct problem problem;
     for (size_t i = 0; problem_at(i, &problem); i++)
         if (problem.from_file && problem.game->shape < SPG_HEAPS && problem.shape < SPG_HEAPS)
-            hold_contest(problem, 1);
+            hold_contest(problem, 1, 0.05);
 }
 
 Test(gen_suite, is_as_strong_with_any_seed) {
     const char *const names[] = {"luogu-p8347", "timus-1045", "poi-gra", "atcoder-agc017d"};
     for (uint64_t seed = 2; seed < 22; seed++) {
         const struct problem_changes smaller = {.max_n = 100};
-        hold_contest(problem_changed(names[seed % COUNT_OF(names)], smaller), seed);
+        hold_contest(problem_changed(names[seed % COUNT_OF(names)], smaller), seed, 1);
     }
 }
 
@@ -204,5 +205,5 @@ Test(gen_suite, is_as_strong_with_any_seed) {
 Test(gen_suite, of_a_plug_in_is_found_by_search) {
     struct problem problem = problem_changed("timus-1045", (struct problem_changes){.max_n = 40});
     problem.binding.name = "./airports.so";
-    hold_contest(problem, 1);
+    hold_contest(problem, 1, 1);
 }

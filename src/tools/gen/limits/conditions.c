@@ -38,7 +38,7 @@ static void find_sizes(struct conditions *conditions, bool starts_from_main_size
         conditions->lengths |= length != NULL ? length->fields & ~format->words : 0;
     }
     conditions->n_field = main_size(conditions);
-    if (!starts_from_main_size && n != NO_FIELD && conditions->sizes != 0 &&
+    if (!starts_from_main_size && n < MAX_FIELDS && conditions->sizes != 0 &&
         (field_set_has(conditions->sizes, n) || conditions->limits->ranges[n].low >= 0 ||
          n == conditions->n_field)) {
         conditions->n_is_value = n != conditions->n_field && !field_set_has(conditions->sizes, n);
