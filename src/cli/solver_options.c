@@ -93,6 +93,9 @@ bool solver_options_jury(const struct args *args, struct worker *worker,
                                    .package_rules = game_operand_package_rules()};
     struct buffer solvers = {0};
     *jury = (struct jury){0};
+    if (options.package_rules != NULL && args_has(args, &OPTION_FOR))
+        return error_set(error, SPG_BAD_REQUEST,
+                         "an upload is made from a problem file, not from a Kattis package");
     bool ok = check_file_io(options.file_io, error) &&
               args_seconds(args, &OPTION_TIMEOUT, &options.timeout, error) &&
               args_all_texts(args, &OPTION_SOLVER, &solvers, error);

@@ -30,8 +30,6 @@ static void start(struct upload *upload) {
     if (set_writer_makes_archive(upload->output) && !path_ends_with(upload->output, ".zip"))
         pack_refuse(upload, "%s: an upload for %s is a .zip or a folder", upload->output,
                     upload->judge->name);
-    if (upload->jury->package_rules != NULL)
-        pack_refuse(upload, "an upload is made from a problem file, not from a Kattis package");
     for (unsigned i = 0; i < problem->subtask_count; i++)
         if (problem->subtasks[i].points > MAX_POINTS)
             pack_refuse(upload, "subtask %u has too many points; an upload takes at most %d", i + 1,
@@ -50,7 +48,7 @@ static void start(struct upload *upload) {
 
 struct upload *upload_open(const struct upload_request *request, struct worker *worker,
                            spg_error *error) {
-    assert(request->judge < COUNT_OF(JUDGES));
+    assert(request->judge < COUNT_OF(JUDGES) && request->jury->package_rules == NULL);
     struct upload *upload = allocate_zeroed(1, sizeof *upload, error);
     if (upload == NULL)
         return NULL;

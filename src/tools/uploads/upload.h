@@ -13,9 +13,9 @@
 #define UPLOAD_JUDGES "kattis|kattis-2025|domjudge|qduoj|dmoj|hydro|uoj|uoj-original|luogu"
 
 struct upload_request {
-    unsigned judge; /* its place among UPLOAD_JUDGES */
-    const struct jury *jury;
-    const char *output; /* a .zip or a folder */
+    unsigned judge;          /* its place among UPLOAD_JUDGES */
+    const struct jury *jury; /* not that of a Kattis package */
+    const char *output;      /* a .zip or a folder */
     struct set_writer_options writing;
 
     /* Every solution is known to get from the jury what it deserves, on the tests that will be
