@@ -185,17 +185,15 @@ static char *put_move(char *to, const spg_verdict *verdict, char separator) {
 static char *put_placeholder(char *to, enum placeholder placeholder, const struct batch *batch,
                              size_t i) {
     const spg_verdict *verdict = &batch->verdicts[i];
-    const size_t case_index = batch->heaps != NULL ? 0 : i;
-    const spg_case *game_case = &batch->cases[case_index];
+    const size_t case_index = batch->verdict_ends != NULL ? 0 : i;
     switch (placeholder) {
     case PLACEHOLDER_CASE:
         return decimal_put(to, batch->first_case + case_index);
     case PLACEHOLDER_VERDICT:
         return decimal_put(to, batch->earlier_verdicts + i + 1);
     case PLACEHOLDER_N:
-        return decimal_put(to, game_case->n != 0      ? game_case->n
-                               : batch->heaps != NULL ? batch->heaps[i].count
-                                                      : game_case->heap_count);
+        return decimal_put(to, batch->cases[case_index].n != 0 ? batch->cases[case_index].n
+                                                               : heap_list(batch->heaps, i).count);
     case PLACEHOLDER_GRUNDY:
         return decimal_put(to, spg_grundy(verdict));
     case PLACEHOLDER_MOVE:
@@ -208,6 +206,7 @@ static char *put_placeholder(char *to, enum placeholder placeholder, const struc
     }
 }
 
+/* A game that sets both `draw` and `first_wins` has a draw. */
 static size_t outcome_of(const spg_verdict *verdict) {
     const size_t outcome = verdict->first_wins | (size_t)(verdict->draw * OUTCOME_DRAW);
     return MIN(outcome, OUTCOME_DRAW);
@@ -218,25 +217,31 @@ static size_t outcome_of(const spg_verdict *verdict) {
  * many verdicts it took. */
 static size_t put_short_words(char **end, const struct segment *const *lists,
                               const spg_verdict *verdicts, size_t count) {
-    enum { SHORT = 16, AT_ONCE = 8 };
-    char words[OUTCOMES][SHORT];
-    uint32_t lengths = 0; /* a byte for each outcome */
-    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
-        if (!lists[outcome]->last || lists[outcome]->length > SHORT)
+    enum { SHORT = 16, AT_ONCE = 4 };
+    struct word {
+        char text[SHORT - 1];
+        uint8_t length;
+    } words[4]; /* by `first_wins` and `draw`, as two bits */
+    for (size_t bits = 0; bits < COUNT_OF(words); bits++) {
+        const struct segment *segment = lists[MIN(bits, OUTCOME_DRAW)];
+        if (!segment->last || segment->length > sizeof words->text)
             return 0;
-        memcpy(words[outcome], lists[outcome]->text, SHORT);
-        lengths |= (uint32_t)lists[outcome]->length << 8 * outcome;
+        memcpy(words[bits].text, segment->text, sizeof words->text);
+        words[bits].length = segment->length;
     }
     char *to = *end;
     for (size_t done = 0; done + AT_ONCE <= count; done += AT_ONCE) {
-        size_t outcomes[AT_ONCE];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < AT_ONCE; i++)
-            outcomes[i] = outcome_of(&verdicts[done + i]);
-#pragma GCC unroll 8
+        const struct word *chosen[AT_ONCE];
+        size_t lengths[AT_ONCE];
+#pragma GCC unroll 4
         for (size_t i = 0; i < AT_ONCE; i++) {
-            memcpy(to, words[outcomes[i]], SHORT);
-            to += (uint8_t)(lengths >> 8 * outcomes[i]);
+            chosen[i] = &words[verdicts[done + i].first_wins + 2 * (size_t)verdicts[done + i].draw];
+            lengths[i] = chosen[i]->length;
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < AT_ONCE; i++) {
+            memcpy(to, chosen[i], SHORT);
+            to += lengths[i];
         }
     }
     *end = to;
@@ -281,16 +286,40 @@ static bool write_texts(const struct answers *answers, const struct batch *batch
     return true;
 }
 
+static bool write_all(const struct answers *answers, const struct batch *batch, struct buffer *text,
+                      spg_error *error) {
+    return (batch->texts != NULL ? write_texts : write_verdicts)(answers, batch, text, error);
+}
+
+/* With `on each`: whether the answers would be the same if all the verdicts were of one case. */
+static bool cases_do_not_show(const struct answers *answers, const struct batch *batch) {
+    const unsigned of_a_case =
+        1U << PLACEHOLDER_CASE | 1U << PLACEHOLDER_N | 1U << PLACEHOLDER_VERDICT;
+    bool do_not = strcmp(answers->between, "\n") == 0;
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        do_not &= (answers->placeholders[outcome] & of_a_case) == 0;
+    for (size_t i = 0, end = 0; do_not && i < batch->count; end = batch_verdict_end(batch, i++))
+        do_not = batch_verdict_end(batch, i) > end;
+    return do_not;
+}
+
 static bool emit_answers(void *context, const struct batch *batch, struct buffer *text,
                          spg_error *error) {
     const struct answers *answers = context;
-    if (!(batch->texts != NULL ? write_texts : write_verdicts)(answers, batch, text, error))
-        return false;
-    if (batch->heaps == NULL || batch->case_goes_on || answers->by_lines)
-        return true;
-    if (batch->verdict_count > 0)
-        text->size -= strlen(answers->between);
-    return buffer_append(text, "\n", 1, error);
+    if (batch->verdict_ends == NULL || cases_do_not_show(answers, batch))
+        return write_all(answers, batch, text, error);
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct batch one = batch_of_case(batch, i);
+        if (!write_all(answers, &one, text, error))
+            return false;
+        if (one.case_goes_on || answers->by_lines)
+            continue;
+        if (one.verdict_count > 0)
+            text->size -= strlen(answers->between);
+        if (!buffer_append(text, "\n", 1, error))
+            return false;
+    }
+    return true;
 }
 
 struct run answers_run(struct answers *answers) {

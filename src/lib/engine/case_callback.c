@@ -30,23 +30,13 @@ static bool emit_case(const struct run *run, const struct batch *one, struct buf
 static bool emit_cases(void *context, const struct batch *batch, struct buffer *text,
                        spg_error *error) {
     const struct each_case *each = context;
-    for (size_t i = 0; i < batch->verdict_count; i++) {
-        struct batch one = *batch;
-        size_t case_index = batch->heaps != NULL ? 0 : i;
-        one.first_case += case_index;
-        one.count = one.verdict_count = 1;
-        one.cases += case_index;
-        one.verdicts += i;
-        one.columns = NULL;
-        if (batch->heaps != NULL) {
-            one.heaps += i;
-            one.earlier_verdicts += i;
-            one.case_goes_on |= i + 1 < batch->verdict_count;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct batch one = batch_of_case(batch, i);
+        for (size_t k = 0; k < one.verdict_count; k++) {
+            const struct batch verdict = batch_of_verdict(&one, k);
+            if (!emit_case(each->run, &verdict, text, error))
+                return false;
         }
-        one.texts = batch->texts != NULL ? &batch->texts[i] : NULL;
-        one.tokens = batch->tokens != NULL ? &batch->tokens[case_index] : NULL;
-        if (!emit_case(each->run, &one, text, error))
-            return false;
     }
     return true;
 }

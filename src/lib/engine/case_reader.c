@@ -8,21 +8,6 @@ void reader_memory_free(struct reader_memory *memory) {
     arena_free(&memory->arena);
 }
 
-void case_reader_init(struct case_reader *reader, const struct run *run,
-                      const struct case_span *span, struct record_request request,
-                      struct reader_memory *memory) {
-    const struct format *format = &run->problem->format;
-    reader->run = run;
-    reader->span = span;
-    reader->memory = memory;
-    reader->request = request;
-    reader->has_hard_limits = run->limits != NULL && limits_need_own_walk(run->limits);
-    walker_init(&reader->memory->walker, format, span->window.case_count);
-    fast_reader_init(&memory->fast, format, run->limits, request, span->window.case_count);
-    memory->fast.form = span->form;
-    memory->fast.lines = 0;
-}
-
 const struct traits *case_traits(const struct run *run, const struct table *table,
                                  struct traits *traits) {
     size_t step = (size_t)(table->step - run->problem->format.steps);
@@ -45,8 +30,8 @@ const struct traits *case_traits(const struct run *run, const struct table *tabl
 
 /* ---- The checks of a case's text. Each finds its own first fault, counted from the case. ---- */
 
-static ALWAYS_INLINE bool find_tokens(struct case_reader *reader, struct window *window,
-                                      struct position *position, spg_error *error) {
+static bool find_tokens(struct case_reader *reader, struct window *window,
+                        struct position *position, spg_error *error) {
     const struct case_span *span = reader->span;
     if (span->window.type != TOKENS_SPANS) {
         *window = window_after(span->window, reader->next.token);
@@ -57,16 +42,16 @@ static ALWAYS_INLINE bool find_tokens(struct case_reader *reader, struct window 
                            &reader->memory->arena, window, position, error);
 }
 
-static enum blank_lines blank_line_after(const struct case_reader *reader) {
-    bool is_last = reader->next.index + 1 >= reader->span->count;
-    return is_last ? reader->span->after
-                   : format_blank_lines_to_read(reader->memory->walker.format);
+enum blank_lines case_reader_gap(const struct case_reader *reader, size_t index) {
+    return index + 1 >= reader->span->count
+               ? reader->span->after
+               : format_blank_lines_to_read(&reader->run->problem->format);
 }
 
 static bool read_record(struct case_reader *reader, struct position *position, spg_error *error) {
     walker_start(&reader->memory->walker, 0);
     return record_walk(&reader->memory->record, &reader->memory->walker, &reader->window,
-                       &reader->request, position, error);
+                       &(struct record_request){.limits = reader->run->limits}, position, error);
 }
 
 static bool check_form(struct case_reader *reader, struct position *position, spg_error *error) {
@@ -75,42 +60,15 @@ static bool check_form(struct case_reader *reader, struct position *position, sp
                         0};
     walker_start(&reader->memory->walker, 0);
     bool fine = form_check_case(&form, &reader->memory->walker, &reader->window,
-                                blank_line_after(reader), position, error);
+                                case_reader_gap(reader, reader->next.index), position, error);
     reader->next.mark += form.at;
     return fine || (reader->is_partial && form.at == form.count);
 }
 
-static bool check_limits(struct case_reader *reader, const struct window *window, bool skips_simple,
-                         struct position *position, spg_error *error) {
+static bool check_limits(struct case_reader *reader, struct position *position, spg_error *error) {
     walker_start(&reader->memory->walker, 0);
-    return limits_check(reader->run->limits, skips_simple, &reader->memory->walker, window,
-                        &reader->memory->record, &reader->memory->limits, position, error);
-}
-
-bool case_read(struct case_reader *reader, struct window *window, spg_error *error) {
-    struct position unused;
-    struct reader_memory *memory = reader->memory;
-    if (!find_tokens(reader, window, &unused, error))
-        return false;
-    if (reader->span->window.type == TOKENS_SPANS && reader->memory->walker.at < window->count)
-        return false; /* a wrong constant has cut the window short */
-    memory->fast.form.at = reader->next.mark;
-    size_t length =
-        fast_read(&memory->fast, window, blank_line_after(reader), &memory->record, error);
-    window->count = length;
-    if (length == 0 ||
-        (reader->has_hard_limits && !check_limits(reader, window, true, &unused, error)))
-        return false;
-    reader->next.token += length;
-    reader->next.mark = memory->fast.form.at;
-    reader->next.index++;
-    return true;
-}
-
-bool case_reader_finish_form(struct case_reader *reader, struct reader_place start) {
-    reader->memory->fast.form.at = reader->next.mark;
-    return reader->span->form.marks == NULL ||
-           fast_reader_finish_form(&reader->memory->fast, start.mark);
+    return limits_check(reader->run->limits, &reader->memory->walker, &reader->window,
+                        &reader->memory->limits, position, error);
 }
 
 /* ---- Finding the first fault ---- */
@@ -196,8 +154,7 @@ bool case_is_sound(struct case_reader *reader, bool trusting, struct position *p
         return false;
     size_t length = MIN(reader->memory->walker.at, reader->window.count);
     if ((reader->span->form.marks != NULL && !note(&search, check_form(reader, at, found))) ||
-        (reader->run->limits != NULL &&
-         !note(&search, check_limits(reader, &reader->window, false, at, found))) ||
+        (reader->run->limits != NULL && !note(&search, check_limits(reader, at, found))) ||
         !search_structures(&search, trusting))
         return false;
     if (search.first.token != NO_TOKEN) {

@@ -239,8 +239,9 @@ static bool blame_in_spill(const struct work *work, const struct part *part,
 static struct case_span await_case(const struct work *work, struct spill *spill) {
     struct scanned_chunk gathered = spill_await(spill, &work->scanned);
     gathered.window.case_count = work->frame.case_count;
-    return (struct case_span){gathered.window, 1, spill->case_number, gathered.form,
-                              .after = work->frame.after_head};
+    return (struct case_span){
+        gathered.window,      1, spill->case_number, gathered.form, .after = work->frame.after_head,
+        gathered.window.count};
 }
 
 static bool evaluate_head(struct work *work, spg_error *error) {

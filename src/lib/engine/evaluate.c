@@ -11,6 +11,9 @@
 void evaluation_memory_free(struct evaluation_memory *memory) {
     if (memory == NULL)
         return;
+    columns_free(&memory->columns);
+    buffer_free(&memory->structures.tables);
+    buffer_free(&memory->structures.gathered);
     reader_memory_free(&memory->reader);
     check_memory_free(&memory->check);
     context_free(&memory->context);
@@ -43,19 +46,23 @@ static bool begin(struct evaluation *evaluation, const struct case_span *span, s
     if (memory == NULL)
         return false;
     evaluation->needs = needs_of(evaluation->run, span);
-    case_reader_init(&evaluation->reader, evaluation->run, span, evaluation->needs.record,
-                     &memory->reader);
+    evaluation->reader.run = evaluation->run;
+    evaluation->reader.span = span;
+    evaluation->reader.memory = &memory->reader;
+    walker_init(&memory->reader.walker, &problem->format, span->window.case_count);
+    if (!columns_start(&memory->columns, &evaluation->needs.columns, error))
+        return false;
 
     struct spg_context *context = &memory->context;
     context->worker = evaluation->worker;
     context->kernel = engine_of(evaluation->worker)->kernel;
     context->table_progress = evaluation->run->table_progress;
     context->format = &problem->format;
-    context->words_are_terminated =
-        span->window.type == TOKENS_SPANS && !evaluation->needs.by_columns;
+    context->columns = &memory->columns;
     context->structure_count = context->asked = 0;
     const size_t count = MIN(span->count, BATCH_CASES);
-    memset(memory->verdicts, 0, count * sizeof *memory->verdicts);
+    const bool has_many_verdicts = problem->binding.verdicts_for != VERDICT_FOR_CASE;
+    memset(memory->verdicts, 0, (has_many_verdicts ? BATCH_CASES : count) * sizeof(spg_verdict));
     memset(memory->cases, 0, count * sizeof *memory->cases);
     for (spg_case *game_case = memory->cases; game_case < memory->cases + count; game_case++) {
         game_case->base = problem->format.base;
@@ -89,14 +96,6 @@ static size_t count_sound(struct evaluation *evaluation, size_t count, struct po
     return count - 1;
 }
 
-static size_t token_of_case(const struct evaluation *evaluation, size_t start, size_t index) {
-    if (evaluation->in_columns)
-        return start + evaluation->memory->columns.starts[index];
-    for (size_t i = 0; i < index; i++)
-        start += evaluation->memory->windows[i].count;
-    return start;
-}
-
 static bool play(struct evaluation *evaluation, struct reader_place start, size_t count,
                  struct position *position, spg_error *error) {
     uint64_t first_case = evaluation->reader.span->first_case + start.index;
@@ -106,7 +105,7 @@ static bool play(struct evaluation *evaluation, struct reader_place start, size_
     if (failed == count)
         return fault_at(NO_TOKEN, position);
     error->case_number = first_case + failed;
-    return fault_at(token_of_case(evaluation, start.token, failed), position);
+    return fault_at(span_start(evaluation->reader.span, start.index + failed), position);
 }
 
 static bool evaluate_batch(struct evaluation *evaluation, size_t most, struct position *position,
@@ -193,7 +192,7 @@ bool evaluate_start(struct worker *worker, const struct run *run, const struct c
 static bool evaluate_window(struct worker *worker, const struct run *run, struct window window,
                             struct buffer *text, spg_error *error) {
     struct evaluation evaluation = {.worker = worker, .text = text, .run = run};
-    struct case_span span = {.window = window, .count = 1, .first_case = 1};
+    struct case_span span = {.window = window, .count = 1, .first_case = 1, .length = window.count};
     struct position unused;
     return evaluate(&evaluation, &span, &unused, error);
 }

@@ -26,21 +26,16 @@ struct case_span {
     struct form form;       /* its marks are NULL unless the run is strict */
     enum blank_lines after; /* the last case */
 
-    /* Optional, and much faster for small cases: either the `length` that all have, or where each
-     * starts and then where the last ends, in some larger window. */
+    /* Either the `length` that all have, or where each starts and then where the last ends, in some
+     * larger window. */
     size_t length;
     const uint32_t *starts;
 
-    /* When to look whether the cases are so heavy that other threads should take some of them. That
-     * needs `length` or `starts`. */
+    /* When to look whether the cases are so heavy that other threads should take some of them. */
     enum { SHARING_NEVER, SHARING_AFTER_BATCHES, SHARING_AFTER_CASES } sharing;
 };
 
-static inline bool span_has_starts(const struct case_span *span) {
-    return span->starts != NULL || span->length > 0;
-}
-
-/* For such a span: the token at which case `index` starts; for `count`, the end of the last. */
+/* The token at which case `index` starts; for `count`, the end of the last. */
 static inline size_t span_start(const struct case_span *span, size_t index) {
     return span->starts != NULL ? span->starts[index] - span->starts[0] : index * span->length;
 }

@@ -1,5 +1,6 @@
-/* What the files behind evaluate.h share. evaluate.c goes through a span batch by batch, batch.c
- * reads and checks one, play.c plays it, and heavy.c gives slow cases to other threads. */
+/* What the files behind evaluate.h share. evaluate.c goes through a span batch by batch. batch.c
+ * reads and checks one, with batch_structures.c and batch_heaps.c, and play.c plays it. heavy.c
+ * gives slow cases to other threads. */
 #pragma once
 
 #include "engine/case_reader.h"
@@ -8,16 +9,31 @@
 
 enum { BATCH_CASES = COLUMN_CASES };
 
+/* The structures of a batch's cases, in the input's order. */
+struct batch_structures {
+    struct table only;             /* its `step`, if each case has just that one */
+    struct buffer tables;          /* or else a struct table for each, */
+    struct buffer gathered;        /* and an spg_case, */
+    size_t first[BATCH_CASES + 1]; /* with the first of each case */
+};
+
+/* The heaps of a batch's cases. */
+struct batch_heaps {
+    struct heap_lists of_cases; /* as the `start_case` of sprague.h describes them */
+
+    /* With `on each`. The verdicts are numbered through the batch. */
+    uint64_t first_verdict[BATCH_CASES + 1];
+    struct heap_lists of_verdicts; /* except for a range of numbers */
+};
+
 /* One thread's own. Zeroed, it is ready. */
 struct evaluation_memory {
-    spg_case cases[BATCH_CASES];
-    struct window windows[BATCH_CASES]; /* unless the cases were read as columns */
     struct columns columns;
-    struct table table; /* only its `step`, for cases that have one structure each */
+    spg_case cases[BATCH_CASES];
     struct tokens tokens[BATCH_CASES];
+    struct batch_structures structures;
+    struct batch_heaps heaps;
     spg_verdict verdicts[BATCH_CASES];
-    spg_values heaps[BATCH_CASES];
-    spg_case positions[BATCH_CASES]; /* with `on each`: the case, with the heaps of each verdict */
     struct answer_text texts[BATCH_CASES];
     struct reader_memory reader;
     struct check_memory check;
@@ -31,13 +47,14 @@ void evaluation_memory_free(struct evaluation_memory *memory);
 struct needs {
     bool verdicts;
     bool moves;
-    bool alone;      /* one case in a batch */
-    bool by_columns; /* for the cases that are small */
-    struct record_request record;
+    bool heaps;
+    bool alone; /* one case in a batch */
+    struct column_request columns;
     decide_many_function *decide_many; /* or NULL */
 
     /* Of the structures: */
     const struct step *structure; /* the first, or NULL */
+    bool only_structure;          /* each case has just that, and the limits ask the same of all */
     bool degrees;
     bool order;
     fold_function *fold;
@@ -64,8 +81,7 @@ struct evaluation {
     struct needs needs;
     struct evaluation_memory *memory;
     struct case_reader reader;
-    bool in_columns; /* whether the present batch was read so */
-    size_t done;     /* cases that have been emitted */
+    size_t done; /* cases that have been emitted */
     struct heavy_watch watch;
     bool watches_each_case;
 };
@@ -81,8 +97,25 @@ bool heavy_share(const struct evaluation *evaluation, struct position *position,
 enum check_result batch_take(struct evaluation *evaluation, size_t most, size_t *count,
                              spg_error *error);
 
-/* Gives the case that has just been read its heaps. */
-bool play_find_heaps(struct evaluation *evaluation, spg_case *game_case, spg_error *error);
+/* Its steps, for the *count cases in the columns. The first may lower that, to bound the memory.
+ * The last fails as batch_take does. */
+bool batch_gather_structures(struct evaluation *evaluation, size_t *count, spg_error *error);
+enum check_result batch_check_structures(struct evaluation *evaluation, size_t count);
+bool batch_find_heaps(struct evaluation *evaluation, size_t *count, spg_error *error);
+
+/* Lets spg_structure find those of one case, which get its heaps and its state. */
+void batch_show_structures(const struct evaluation *evaluation, size_t index);
+
+/* Whether `on each` gives a verdict for each line of an array. */
+static inline bool plays_each_line(const struct problem *problem) {
+    return problem->binding.verdicts_for == VERDICT_FOR_LINE &&
+           problem->format.fields[problem->binding.fields[0]].is_array;
+}
+
+/* Whether the heaps are single values outside any group, which the columns then hold. */
+static inline bool plays_on_singles(const struct problem *problem) {
+    return (binding_fields(&problem->binding) & ~problem->format.singles) == 0;
+}
 
 /* Plays and emits the first `count` cases of the memory, or fewer if it watches each case and they
  * are heavy. If the game fails, those before are emitted, and *failed is the index of the case;

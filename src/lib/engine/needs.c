@@ -14,39 +14,42 @@ enum token_type evaluate_token_type(const struct run *run) {
     return is_narrow ? TOKENS_NARROW : TOKENS_WIDE;
 }
 
-/* Whether the structures of several cases can be checked together: each case has exactly one, and
- * the limits ask the same of all. */
-static bool structures_are_alike(const struct run *run) {
-    const struct format *format = &run->problem->format;
+/* Whether each case has exactly one structure, and at most one root. */
+static bool has_one_structure(const struct format *format) {
     unsigned structures = 0;
-    for (unsigned i = 0, group_end = 0; i < format->step_count; i++) {
-        if (format->steps[i].kind == STEP_GROUP)
-            group_end = MAX(group_end, format->steps[i].link);
-        if (format->steps[i].kind == STEP_STRUCTURE)
-            structures += i < group_end ? 2 : 1;
-    }
-    for (unsigned i = 0; run->limits != NULL && i < run->limits->count; i++)
-        if (run->limits->items[i].kind == LIMIT_DEGREE && run->limits->items[i].right.fields != 0)
-            return false;
-    return structures <= 1;
+    for (const struct step *step = format->steps; step < format->steps + format->step_count; step++)
+        if (step->kind == STEP_STRUCTURE)
+            structures += step->outer == NO_STEP ? 1 : 2;
+    return structures == 1 &&
+           (format->root_field == NO_FIELD || field_set_has(format->singles, format->root_field));
 }
 
-static bool has_limit_on_degrees(const struct limit_set *limits) {
+static bool degrees_depend_on_fields(const struct limit_set *limits) {
     for (unsigned i = 0; limits != NULL && i < limits->count; i++)
-        if (limits->items[i].kind == LIMIT_DEGREE)
+        if (limits->items[i].kind == LIMIT_DEGREE && limits->items[i].right.fields != 0)
             return true;
     return false;
 }
 
-static struct record_request request_of(const struct problem *problem, bool verdicts) {
-    const struct binding *binding = &problem->binding;
-    struct record_request request = {.lines_of = NO_FIELD};
-    for (unsigned i = 0; verdicts && i < binding->field_count; i++) {
-        request.fields |= field_bit(binding->fields[i]);
-        if (binding->verdicts_for == VERDICT_FOR_LINE &&
-            problem->format.fields[binding->fields[i]].is_array)
-            request.lines_of = binding->fields[i];
-    }
+static bool may_have_empty_rows(const struct format *format) {
+    for (const struct step *step = format->steps; step < format->steps + format->step_count; step++)
+        if (step->kind == STEP_GROUP && step_has_count(step + 1))
+            return true;
+    return false;
+}
+
+static struct column_request request_of(const struct run *run, const struct case_span *span,
+                                        bool needs_heaps) {
+    const struct problem *problem = run->problem;
+    const bool strict = span->form.marks != NULL;
+    struct column_request request = {&problem->format, run->limits, .strict = strict,
+                                     .wants_line_ends = strict || run->wants_line_ends};
+    if (run->limits != NULL)
+        request.indexed = run->limits->checked_by_clauses;
+    if (needs_heaps && !plays_on_singles(problem))
+        request.indexed |= binding_fields(&problem->binding);
+    request.indexes_empty_rows =
+        needs_heaps && plays_each_line(problem) && may_have_empty_rows(&problem->format);
     return request;
 }
 
@@ -64,12 +67,13 @@ struct needs needs_of(const struct run *run, const struct case_span *span) {
     needs.order = sees_structures && (!game->rows_only || shows_orders);
     needs.degrees = needs.order || (needs.verdicts && game->degrees_only);
     needs.fold = needs.verdicts ? game->fold : NULL;
-    needs.alone = run->detail == DETAIL_TREES || !structures_are_alike(run) ||
-                  (needs.verdicts && problem->binding.verdicts_for != VERDICT_FOR_CASE);
-    needs.record = request_of(problem, needs.verdicts);
-    needs.by_columns = !needs.alone && span_has_starts(span) && columns_suit(&problem->format) &&
-                       !has_limit_on_degrees(run->limits) &&
-                       (needs.record.fields & field_bit(problem->format.count_field)) == 0;
-    needs.decide_many = needs.moves ? NULL : game_decide_many(game);
+    needs.heaps = needs.verdicts && binding_gives_heaps(&problem->binding);
+    needs.columns = request_of(run, span, needs.heaps);
+    needs.only_structure =
+        has_one_structure(&problem->format) && !degrees_depend_on_fields(run->limits);
+    needs.alone = run->detail == DETAIL_TREES || needs.columns.indexes_empty_rows ||
+                  (shows_orders && needs.structure != NULL && !has_one_structure(&problem->format));
+    if (!needs.moves && run->detail != DETAIL_TREES)
+        needs.decide_many = game_decide_many(game);
     return needs;
 }

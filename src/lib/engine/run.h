@@ -2,50 +2,11 @@
 #pragma once
 
 #include "base/progress.h"
+#include "engine/emitted.h"
 #include "engine/engine.h"
-#include "format/columns.h"
 #include "games/problems.h"
 #include "io/output.h"
 #include "io/stream.h"
-
-/* What a game with `write` printed for one verdict. */
-struct answer_text {
-    const char *text;
-    size_t size;
-};
-
-/* Consecutive cases that passed their checks. Everything in it lasts until `emit` returns.
- *
- * Usually each case has one verdict. With `on each` a batch is one case, and a case with many
- * verdicts comes as several batches, in order and on one thread. */
-struct batch {
-    uint64_t first_case; /* counted from 1 */
-    size_t count;
-    const spg_case *cases;
-    const spg_verdict *verdicts; /* zeroed with DETAIL_CASES, or if the game has no answers */
-    unsigned worker_index;       /* below engine_threads(), for state kept by thread */
-
-    size_t verdict_count;            /* `count`, except with `on each`, where it may be 0 */
-    uint64_t earlier_verdicts;       /* of this case, in earlier batches */
-    bool case_goes_on;               /* in the next batch */
-    const struct answer_text *texts; /* one for each verdict if the game has `write`, or NULL */
-    const spg_values *heaps;         /* one for each verdict with `on each`, or NULL */
-    const struct tokens *tokens;     /* one for each case if the run `wants_tokens`, or NULL */
-
-    /* Small cases of most formats are read together, and then this has all their values, step by
-     * step. Otherwise it is NULL. Only the first `count` of its cases belong to the batch. */
-    const struct columns *columns;
-};
-
-/* The case as its game saw it for verdict `index` of the batch. */
-static inline spg_case batch_position(const struct batch *batch, size_t index) {
-    if (batch->heaps == NULL)
-        return batch->cases[index];
-    spg_case position = batch->cases[0];
-    position.heaps = batch->heaps[index].at;
-    position.heap_count = batch->heaps[index].count;
-    return position;
-}
 
 enum check_level {
     CHECK_LEVEL_STRUCTURE, /* every case is a tree or a triangulation; white space is free */
@@ -73,8 +34,9 @@ struct run {
 
     enum check_level check_level;
     enum detail detail;
-    bool wants_tokens; /* for format/record.h and format/write.h; slower on plain trees */
-    bool raw;          /* take the bytes as they are: no decompression, no byte-order mark */
+    bool wants_tokens;    /* for format/record.h and format/write.h; slower on plain trees */
+    bool wants_line_ends; /* in the columns, for format_write_columns */
+    bool raw;             /* take the bytes as they are: no decompression, no byte-order mark */
 
     /* Optional. Called in parallel, in no order. What it appends to `text` reaches `output` in
      * input order, up to the first bad case. It may be called for cases after that one. */

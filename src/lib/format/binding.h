@@ -21,6 +21,13 @@ struct binding {
     struct expression last;
 };
 
+static inline field_set binding_fields(const struct binding *binding) {
+    field_set fields = 0;
+    for (unsigned i = 0; i < binding->field_count; i++)
+        fields |= field_bit(binding->fields[i]);
+    return fields;
+}
+
 static inline bool binding_gives_heaps(const struct binding *binding) {
     return binding->field_count > 0 || binding->verdicts_for == VERDICT_FOR_NUMBER;
 }

@@ -1,5 +1,7 @@
 #include "format/case_index.h"
 
+#include <string.h>
+
 void case_index_start(struct case_index *index, const struct format *format,
                       const struct window *window, field_set wanted) {
     assert(window->type != TOKENS_SPANS);
@@ -52,12 +54,18 @@ bool case_index_add(struct case_index *index, const struct walker *walker, const
     return run != NULL;
 }
 
-bool case_index_set(struct case_index *index, const struct step *step, struct index_run run,
-                    spg_error *error) {
-    struct index_run *own = last_run(&index->lists[step->list], 0, error);
-    if (own != NULL)
-        *own = run;
-    return own != NULL;
+struct index_run *case_index_extend(struct case_index *index, unsigned list, size_t first,
+                                    size_t count, spg_error *error) {
+    struct buffer *runs = &index->lists[list];
+    const size_t size = (first + count) * sizeof(struct index_run);
+    if (size > runs->size) {
+        char *added = buffer_reserve(runs, size - runs->size, error);
+        if (added == NULL)
+            return NULL;
+        memset(added, 0, size - runs->size);
+        runs->size = size;
+    }
+    return (struct index_run *)(void *)runs->data + first;
 }
 
 bool case_index_read(struct case_index *index, const struct format *format,

@@ -139,14 +139,15 @@ bool length_has_equal_halves(const struct case_length *length, struct case_lengt
     const struct length_term *second = &length->terms[1];
     if (!length->is_known || length->term_count != 2 || length->may_close ||
         length->constant % 2 != 0 || second->token != first->token + (size_t)length->constant / 2 ||
-        second->shifts[0] != first->factor || second->factor != first->factor)
+        second->shifts[0] != first->factor || second->factor != first->factor ||
+        MAX(first->low, second->low) > MIN(first->high, second->high))
         return false;
     *half = *length;
     half->constant /= 2;
     half->term_count = 1;
     half->terms->low = MAX(first->low, second->low);
     half->terms->high = MIN(first->high, second->high);
-    return half->terms->low <= half->terms->high;
+    return true;
 }
 
 static ALWAYS_INLINE size_t hop_one_by_one(enum hop_kind kind, struct case_length length,

@@ -92,11 +92,12 @@ static ALWAYS_INLINE struct number list_value(const struct term *term,
 
 /* ---- Terms. NOLINTBEGIN(misc-no-recursion): within MAX_TERM_DEPTH ---- */
 
+/* A list outside any group has no row as its operand, and then the case stands for that. */
 static ALWAYS_INLINE struct number operand_value(const struct term *operand,
                                                  const struct clause_state *state) {
     if (operand != NULL && operand->operation == OPERATION_AXIS)
         return number_exact(state->at[operand->index]);
-    return operand != NULL ? clause_value(operand, state) : number_exact(0);
+    return operand != NULL ? clause_value(operand, state) : number_exact(state->case_row);
 }
 
 struct number clause_value(const struct term *term, const struct clause_state *state) {
@@ -140,7 +141,7 @@ int64_t clause_extent(const struct clause *clause, unsigned axis,
                       const struct clause_state *state) {
     const struct term *term = clause->extents[axis];
     if (term->operation == OPERATION_SIZE && term->left == NULL)
-        return (int64_t)case_index_run(state->index, term->step, 0).count;
+        return (int64_t)case_index_run(state->index, term->step, state->case_row).count;
     const struct number extent = clause_value(term, state);
     return extent.state == NUMBER_EXACT ? (int64_t)extent.value : 0;
 }

@@ -47,6 +47,7 @@ static inline unsigned clause_outer_axes(const struct clause *clause) {
 /* Where the evaluation of one limit stands. */
 struct clause_state {
     const struct case_index *index;
+    size_t case_row;                       /* which of the index's cases */
     int64_t at[MAX_AXES];                  /* the position, from 1 along each axis */
     int64_t last[MAX_AXES];                /* kept by clause_first and clause_next */
     struct number aggregates[MAX_CLAUSES]; /* the caller stores what clause_fold gives */

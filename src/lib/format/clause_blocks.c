@@ -66,40 +66,6 @@ static bool store(struct block *block, struct number number, size_t lane, int64_
 
 /* ---- Operations on lanes ---- */
 
-static ALWAYS_INLINE bool operate_on_all(enum operation operation, enum relation relation,
-                                         const int64_t *restrict left,
-                                         const int64_t *restrict right, int64_t *restrict out,
-                                         size_t count) {
-    bool fits = true;
-    for (size_t i = 0; i < count; i++) // NOLINTNEXTLINE(*.CallAndMessage): fill() has set them all
-        fits &= operate_quickly(operation, relation, left[i], right[i], &out[i]);
-    return fits;
-}
-
-/* Each case is a loop of its own, with no choice left in it. */
-static bool operate(const struct term *term, const int64_t *left, const int64_t *right,
-                    int64_t *out, size_t count) {
-#define FOR(operation, relation)                                                                   \
-    case (operation)*8 + (relation):                                                               \
-        return operate_on_all(operation, relation, left, right, out, count)
-    switch (term->operation * 8 + term->relation) {
-        FOR(OPERATION_ADD, 0);
-        FOR(OPERATION_SUBTRACT, 0);
-        FOR(OPERATION_MULTIPLY, 0);
-        FOR(OPERATION_AND, 0);
-        FOR(OPERATION_OR, 0);
-        FOR(OPERATION_COMPARE, RELATION_LESS);
-        FOR(OPERATION_COMPARE, RELATION_AT_MOST);
-        FOR(OPERATION_COMPARE, RELATION_EQUAL);
-        FOR(OPERATION_COMPARE, RELATION_UNEQUAL);
-        FOR(OPERATION_COMPARE, RELATION_AT_LEAST);
-        FOR(OPERATION_COMPARE, RELATION_GREATER);
-    default:
-        return operate_on_all(term->operation, term->relation, left, right, out, count);
-    }
-#undef FOR
-}
-
 /* For a comparison of words for equality with a text. */
 static void match_words(const struct block *block, const struct term *term, const int64_t *spans,
                         int64_t *out) {
@@ -159,7 +125,7 @@ static bool copy_stretch(struct block *block, const struct term *term, int64_t *
           !term_is_linear(term->right, OPERATION_AXIS, &form) || form.factor != 1)))
         return false;
     const struct number outer =
-        term->left != NULL ? value_at(block, term->left, 0) : number_exact(0);
+        term->left != NULL ? value_at(block, term->left, 0) : number_exact(block->state->case_row);
     const int128 offset = block->first - 1 + form.constant;
     const size_t count = block->count;
     if (outer.state != NUMBER_EXACT || offset < 0)
@@ -186,7 +152,7 @@ static bool copy_stretch(struct block *block, const struct term *term, int64_t *
 }
 
 static bool fill_with_one(struct block *block, const struct term *term, int64_t *out) {
-    const struct number number = term == NULL                          ? number_exact(0)
+    const struct number number = term == NULL ? number_exact(block->state->case_row)
                                  : term->operation == OPERATION_NUMBER ? number_exact(term->number)
                                                                        : value_at(block, term, 0);
     const size_t count = block->count;
@@ -244,7 +210,7 @@ static bool fill(struct block *block, const struct term *term, int64_t *out) {
         match_words(block, term, left, out);
     else if (operation == OPERATION_LETTER)
         look_up_letters(block, left, right, out);
-    else if (!operate(term, left, right, out, block->count))
+    else if (!operate_on_many(operation, term->relation, left, right, out, block->count))
         return operate_one_by_one(block, term, left, right, out);
     return true;
 }

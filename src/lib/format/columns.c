@@ -2,409 +2,374 @@
 
 #include <string.h>
 
-#include "format/fast_limits.h"
-#include "format/table.h"
+#include "format/row_block.h"
 #include "format/words.h"
 
-static const struct step *end_of(const struct format *format) {
-    return format->steps + format->step_count;
+/* ---- Preparing ---- */
+
+static bool selects_a_choice(const struct format *format, const struct step *step) {
+    return step > format->steps && step[-1].kind == STEP_CHOICE;
 }
 
-static const struct step_column *column_of(const struct columns *columns,
-                                           const struct format *format, const struct step *step) {
-    return &columns->steps[step - format->steps];
+/* Also notes the fields that its limits read. */
+static bool has_own_checks(struct columns *columns, unsigned index) {
+    const struct limit_set *limits = columns->request.limits;
+    const struct step *step = &columns->request.format->steps[index];
+    if (step->kind == STEP_CONSTANT)
+        return !selects_a_choice(columns->request.format, step);
+    if (limits == NULL || step->field == NO_FIELD)
+        return false;
+    const struct bounds bounds = limits->bounds[step->field];
+    bool has_checks = bounds.low > INT64_MIN || bounds.high < INT64_MAX;
+    for (const struct limit *limit = limits_at(limits, index); limit < limits_at(limits, index + 1);
+         limit++) {
+        has_checks |= limit->is_simple;
+        columns->needed |= limit->is_simple ? limit_fields(limit) : 0;
+    }
+    return has_checks;
 }
 
-bool columns_suit(const struct format *format) {
-    unsigned structures = 0;
-    bool has_root = format->root_field == NO_FIELD;
-    for (const struct step *step = format->steps; step < end_of(format);
-         step = step_after(format, step)) {
+bool columns_start(struct columns *columns, const struct column_request *request,
+                   spg_error *error) {
+    const struct format *format = request->format;
+    columns->steps =
+        region_reserve(&columns->room, format->step_count * sizeof *columns->steps, error);
+    if (columns->steps == NULL)
+        return false;
+    columns->request = *request;
+    columns->needed = format->counts;
+    for (unsigned i = 0; i < format->step_count; i++) {
+        const struct step *step = &format->steps[i];
+        struct step_column *column = &columns->steps[i];
+        column->inside = step->holds;
+        column->has_checks = has_own_checks(columns, i);
+        for (unsigned outer = step->outer; outer != NO_STEP; outer = format->steps[outer].outer) {
+            columns->steps[outer].inside |= column->inside;
+            columns->steps[outer].has_checks |= column->has_checks;
+        }
         if (step->kind == STEP_GROUP && step->width == 0)
-            return false;
-        structures += step->kind == STEP_STRUCTURE;
-        has_root |= step->kind == STEP_VALUE && step->field == format->root_field;
+            column->row = row_length_of(format, step);
     }
-    return format->step_count <= COLUMN_STEPS && format->field_count <= COLUMN_STEPS + 1 &&
-           structures <= 1 && has_root;
+    return true;
 }
 
-/* Gives `values` what case `i` has in those fields, which are single values. */
-static ALWAYS_INLINE void load_values(const struct columns *columns, field_set fields, size_t i,
-                                      int64_t *values) {
-    for (; fields != 0; fields &= fields - 1)
-        values[__builtin_ctzll(fields)] = columns->values[__builtin_ctzll(fields)][i];
+void columns_free(struct columns *columns) {
+    case_index_free(&columns->index);
+    region_free(&columns->room);
 }
 
-/* ---- Reading ---- */
+/* ---- One token of each row ---- */
 
-/* The framer has seen to it that each count has a value, and that it is small. */
-static void read_counts(const struct columns *columns, const struct expression *count,
-                        uint32_t *restrict counts) {
-    const size_t cases = columns->count;
-    if (count->is_linear) {
-        const int64_t *values = columns->values[count->field];
-        const uint32_t factor = (uint32_t)count->factor;
-        const uint32_t constant = (uint32_t)count->constant;
-        for (size_t i = 0; i < cases; i++)
-            counts[i] = factor * (uint32_t)values[i] + constant;
-        return;
-    }
-    int64_t values[MAX_FIELDS] = {0};
-    for (size_t i = 0; i < cases; i++) {
-        int128 value = 0;
-        load_values(columns, count->fields, i, values);
-        expression_value(count, values, &value);
-        counts[i] = (uint32_t)value;
-    }
+static bool has_spans(const struct columns *columns) {
+    return columns->source.type == TOKENS_SPANS;
 }
 
-static void read_values(const struct columns *columns, const uint32_t *start, int64_t mask,
-                        int64_t *restrict values) {
-    const size_t cases = columns->count;
-    const uint32_t *narrow = columns->window.tokens;
-    const int64_t *wide = columns->window.tokens;
-    if (columns->window.type == TOKENS_NARROW)
-        for (size_t i = 0; i < cases; i++)
-            values[i] = narrow[start[i]];
-    else
-        for (size_t i = 0; i < cases; i++)
-            values[i] = wide[start[i]] & mask;
-}
-
-/* Turns the spans of a step that should be numbers into those, in `typed`. */
-static bool read_numbers(const struct columns *columns, const struct format *format,
-                         const struct step *step, const struct window *spans, bool strict,
-                         int64_t *typed) {
-    const struct step_column *column = column_of(columns, format, step);
-    const struct item item = item_of_step(step);
-    const bool is_single = item.kind == ITEM_VALUE;
+/* Turns the spans into numbers, if the tokens were scanned as spans. */
+static bool type_numbers(const struct columns *columns, const struct row_block *block) {
+    const struct window spans = columns->source;
+    const struct places at = block->at;
+    const bool strict = columns->request.strict;
+    int64_t *typed = without_const(columns->window.tokens);
     bool fine = true;
-    for (size_t k = 0; k < item.width; k++) {
-        if (k >= item_labels(&item) && step_reads_word(format, item_column(&item, k)))
-            continue;
-        for (size_t i = 0; i < columns->count; i++)
-            for (size_t at = column->start[i] + k, rows = is_single ? 1 : column->rows[i]; rows > 0;
-                 rows--, at += item.width)
-                fine &= words_read_number(spans, at, strict, &typed[at]);
-    }
+    for (size_t i = 0, count = has_spans(columns) ? block->count : 0; i < count; i++)
+        fine &= words_read_number(&spans, place_at(at, i), strict, &typed[place_at(at, i)]);
     return fine;
 }
 
-/* `next` is where the step after `before` starts in each case. */
-static void find_starts(const struct columns *columns, const struct step *before,
-                        const struct step_column *its, uint32_t *restrict next) {
-    const size_t cases = columns->count;
-    const uint32_t width = (uint32_t)item_of_step(before).width;
-    if (step_has_count(before))
-        for (size_t i = 0; i < cases; i++)
-            next[i] = its->start[i] + width * its->rows[i];
-    else
-        for (size_t i = 0; i < cases; i++)
-            next[i] = its->start[i] + 1;
+/* Moves the spans to the copy of the text, and ends each word there. */
+static void type_words(const struct columns *columns, const struct row_block *block) {
+    const int64_t *spans = columns->source.tokens;
+    const struct places at = block->at;
+    const uint64_t shift =
+        (uint64_t)span_make(FIRST_WORD_OFFSET, 0) - (uint64_t)span_make(span_offset(spans[0]), 0);
+    int64_t *typed = without_const(columns->window.tokens);
+    char *words = columns->words;
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        const size_t place = place_at(at, i);
+        const int64_t span = typed[place] = (int64_t)((uint64_t)spans[place] + shift);
+        words[span_offset(span) + span_length(span)] = '\0';
+    }
 }
 
-bool columns_read(struct columns *columns, const struct format *format, bool strict,
-                  struct arena *arena, spg_error *error) {
-    const struct window spans = columns->window;
-    int64_t *typed = NULL;
-    if (spans.type == TOKENS_SPANS) {
-        typed = arena_copy(arena, spans.tokens, spans.count * sizeof *typed, error);
-        if (typed == NULL)
-            return false;
-        columns->window.type = TOKENS_WIDE;
-        columns->window.tokens = typed;
-    }
-    int64_t *case_counts =
-        format->count_field != NO_FIELD ? columns->values[format->count_field] : NULL;
-    for (size_t i = 0, cases = columns->count; case_counts != NULL && i < cases; i++)
-        case_counts[i] = spans.case_count;
+static ALWAYS_INLINE void gather_from(struct window window, struct places at, size_t count,
+                                      int64_t mask, int64_t *restrict values) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        values[i] = window_token(&window, place_at(at, i)) & mask;
+}
 
-    memcpy(columns->steps[0].start, columns->starts, columns->count * sizeof *columns->starts);
-    for (const struct step *step = format->steps, *next; step < end_of(format); step = next) {
-        struct step_column *column = &columns->steps[step - format->steps];
-        if (step_has_count(step))
-            read_counts(columns, &step->count, column->rows);
-        if (step->kind == STEP_STRUCTURE)
-            read_counts(columns, &step->size, columns->n);
-        if (typed != NULL && !read_numbers(columns, format, step, &spans, strict, typed))
+/* The next token of each row, or for a word its length. The result may lie in `room`. */
+static const int64_t *gather(const struct columns *columns, const struct row_block *block,
+                             bool is_word, int64_t *room) {
+    const struct window window = columns->window;
+    const struct places at = block->at;
+    if (is_word)
+        gather_from(window, at, block->count, SCAN_LONGEST_WORD, room);
+    else if (at.listed != NULL || at.stride != 1 || window.type == TOKENS_NARROW)
+        gather_from(window, at, block->count, -1, room);
+    else
+        return (const int64_t *)window.tokens + at.offset;
+    return room;
+}
+
+/* Notes a line end after the latest token of each row. */
+static void end_lines(const struct columns *columns, const struct row_block *block) {
+    const struct places at = block->at;
+    uint8_t *line_ends = columns->line_ends;
+    if (line_ends == NULL)
+        return;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = block->count; i < count; i++)
+        line_ends[place_at(at, i) - 1]++;
+}
+
+/* Passes a line's numbers that are no fields: a structure's labels, or a closing line. */
+static bool pass_numbers(const struct columns *columns, struct row_block *block, size_t count,
+                         bool ends_line) {
+    for (size_t i = 0; i < count; i++, block->at.offset++)
+        if (!type_numbers(columns, block))
             return false;
-        if (step->kind == STEP_VALUE)
-            read_values(columns, column->start,
-                        step_reads_word(format, step) ? SCAN_LONGEST_WORD : -1,
-                        columns->values[step->field]);
-        next = step_after(format, step);
-        if (next < end_of(format))
-            find_starts(columns, step, column, columns->steps[next - format->steps].start);
-    }
+    if (ends_line)
+        end_lines(columns, block);
     return true;
 }
 
-/* ---- Limits ---- */
-
-/* Short words are first copied end to end, each as a block of one size, so that no loop ends at a
- * place that cannot be foreseen. A block may take in the text after its word, up to the last word.
- */
-static bool words_have_letters(const struct columns *columns, const uint32_t *start,
-                               const struct limit *limit) {
-    enum { BLOCK = 32 };
-    const int64_t *spans = columns->window.tokens;
-    const size_t last_word = span_offset(spans[start[columns->count - 1]]);
-    char letters[COLUMN_CASES * BLOCK];
-    size_t size = 0;
-    bool passes = true;
-    for (size_t i = 0; i < columns->count; i++) {
-        const int64_t span = spans[start[i]];
-        const char *word = columns->window.words + span_offset(span);
-        if (span_length(span) > BLOCK || span_offset(span) + BLOCK > last_word) {
-            passes &= fast_has_letters(limit, word, span_length(span));
-        } else {
-            memcpy(letters + size, word, BLOCK);
-            size += span_length(span);
-        }
+/* For a value, a constant, or an element of an array. */
+static bool read_token(const struct columns *columns, struct row_block *block,
+                       const struct step *step, int64_t *room) {
+    const bool is_word = step_reads_word(columns->request.format, step);
+    const bool has_checks = column_of(columns, step)->has_checks;
+    if (is_word && has_spans(columns))
+        type_words(columns, block);
+    else if (!is_word && !type_numbers(columns, block))
+        return false;
+    if (block->outer != NULL && !has_checks && !field_set_has(columns->needed, step->field))
+        return true;
+    const int64_t *values = gather(columns, block, is_word, room);
+    if (step->field != NO_FIELD) {
+        block->fields |= field_bit(step->field);
+        block->values[step->field] = values;
     }
-    return passes && fast_has_letters(limit, letters, size);
+    return !has_checks || rows_keep_limits(columns, block, step, values);
 }
 
-/* `singles` are the single values that have been read so far. */
-static bool value_keeps_limits(const struct columns *columns, struct fast_reader *reader,
-                               const struct fast_step *fast, field_set singles) {
-    const uint32_t *start = column_of(columns, reader->format, fast->step)->start;
-    bool passes = true;
-    if (fast->step->kind == STEP_CONSTANT) {
-        for (size_t i = 0; i < columns->count; i++)
-            passes &= window_token(&columns->window, start[i]) == fast->step->constant;
-        return passes;
-    }
-    passes =
-        are_within(columns->values[fast->field], columns->count, 1, -1, fast->low, fast->width);
-    if (!fast->has_checks)
-        return passes;
-    const unsigned index = (unsigned)(fast->step - reader->format->steps);
-    for (const struct limit *limit = limits_at(reader->limits, index);
-         limit < limits_at(reader->limits, index + 1); limit++) {
-        if (limit->kind == LIMIT_LETTERS) {
-            passes &= words_have_letters(columns, start, limit);
-        } else if (fast_limit_needs_check(limit)) {
-            const struct limit own = *limit;
-            for (size_t i = 0; i < columns->count; i++) {
-                load_values(columns, limit_fields(&own) & singles, i, reader->values);
-                passes &= limit_holds(&own, reader->values);
-            }
-        }
-    }
-    return passes;
+/* ---- The index ---- */
+
+static bool is_indexed(const struct columns *columns, const struct step *step) {
+    return (column_of(columns, step)->inside & columns->request.indexed) != 0;
 }
 
-static bool rows_keep_limits(const struct columns *columns, struct fast_reader *reader,
-                             const struct fast_step *fast, field_set singles) {
-    const struct step_column *column = column_of(columns, reader->format, fast->step);
-    const struct item item = item_of_step(fast->step);
-    const size_t labels = item_labels(&item);
-    const struct fast_step *first = fast + (item.kind == ITEM_TABLE);
-    bool has_checks = false;
-    for (size_t k = 0; k < item.width - labels; k++)
-        has_checks |= first[k].has_checks;
-    bool passes = true;
-    for (size_t i = 0; has_checks && i < columns->count; i++) {
-        load_values(columns, singles, i, reader->values);
-        passes &= column->rows[i] == 0 ||
-                  fast_columns_pass(reader, first, item.width - labels, &columns->window,
-                                    column->start[i] + labels, column->rows[i], item.width);
-    }
-    for (size_t k = 0; !has_checks && k < item.width - labels; k++) {
-        const int64_t *numbers = (const int64_t *)columns->window.tokens + labels + k;
-        for (size_t i = 0; first[k].width < UINT64_MAX && i < columns->count; i++)
-            passes &= are_within(numbers + column->start[i], column->rows[i], item.width,
-                                 first[k].mask, first[k].low, first[k].width);
-    }
-    return passes;
+/* Adds a run for each row, which starts at `start` and has `counts` positions, or else one. */
+static bool add_runs(struct columns *columns, const struct row_block *block,
+                     const struct step *step, struct places start, const int64_t *counts) {
+    const struct row_block *rows = block->is_choice ? block->outer : block;
+    struct index_run *restrict runs = case_index_extend(
+        &columns->index, step->list, rows->first_row, rows->count, columns->error);
+    const uint8_t *parents = block->is_choice ? block->parents : NULL;
+    if (runs == NULL)
+        return false;
+#pragma GCC unroll 2
+    for (size_t i = 0, count = block->count; i < count; i++)
+        runs[parents != NULL ? parents[i] : i] =
+            (struct index_run){place_at(start, i), counts != NULL ? (size_t)counts[i] : 1};
+    return true;
 }
 
-bool columns_keep_limits(const struct columns *columns, struct fast_reader *reader) {
-    const struct format *format = reader->format;
-    field_set singles = 0;
-    bool passes = true;
-    for (const struct step *step = format->steps; passes && step < end_of(format);
-         step = step_after(format, step)) {
-        singles |= step->kind == STEP_VALUE ? field_bit(step->field) : 0;
-        passes = (step_has_count(step) ? rows_keep_limits : value_keeps_limits)(
-            columns, reader, &reader->steps[step - format->steps], singles);
-    }
-    return passes;
+/* The runs of a group are of its rows, which have just been listed from number `first` on. */
+static bool add_group_runs(struct columns *columns, const struct row_block *block,
+                           const struct step *group, size_t first) {
+    const int64_t *counts = column_of(columns, group)->values;
+    uint32_t starts[COLUMN_CASES];
+    for (size_t i = 0, rows = 0; i < block->count; rows += (size_t)counts[i++])
+        starts[i] = (uint32_t)rows;
+    return add_runs(columns, block, group, (struct places){starts, .offset = first}, counts);
 }
 
-/* ---- Form ---- */
+/* ---- The steps. NOLINTBEGIN(misc-no-recursion): within MAX_GROUP_DEPTH ---- */
 
-enum { MAY_HAVE_ONE_MORE = 0x80 };
+static bool read_value(struct columns *columns, struct row_block *block, const struct step *step) {
+    struct step_column *column = column_of(columns, step);
+    const bool is_in_table =
+        step->outer != NO_STEP && columns->request.format->steps[step->outer].width > 0;
+    if (!read_token(columns, block, step, column->value_room) ||
+        (is_indexed(columns, step) && !is_in_table &&
+         !add_runs(columns, block, step, block->at, NULL)))
+        return false;
+    column->values = field_set_has(block->fields, step->field) ? block->values[step->field] : NULL;
+    block->at.offset++;
+    return true;
+}
 
-static void count_line_ends(const struct columns *columns, const struct step *step,
-                            const struct step_column *column, uint8_t *restrict ends) {
-    const struct item item = item_of_step(step);
-    const size_t cases = columns->count;
-    if (item_is_on_one_line(&item)) {
-        const bool is_single = item.kind == ITEM_VALUE;
-        for (size_t i = 0; item_ends_line(&item) && i < cases; i++)
-            ends[column->start[i] + (is_single ? 1 : column->rows[i]) - 1]++;
+/* Moves each row past `counts` times `width` tokens. */
+static void pass_rows(struct row_block *block, const int64_t *restrict counts, size_t width,
+                      uint32_t *restrict room) {
+    const struct places at = block->at;
+    if (block->count == 1) { /* which alone may be too long for a list */
+        block->at.offset += (size_t)counts[0] * width;
         return;
     }
-    for (size_t k = 0; k < item.width; k++)
-        for (size_t i = 0; item_separator(&item, k) == '\n' && i < cases; i++)
-            for (size_t at = column->start[i] + k, rows = column->rows[i]; rows > 0;
-                 rows--, at += item.width)
-                ends[at] = 1;
+    for (size_t i = 0, count = block->count; i < count; i++)
+        room[i] = (uint32_t)(place_at(at, i) - at.offset) + (uint32_t)counts[i] * (uint32_t)width;
+    block->at.listed = room;
 }
 
-void columns_count_line_ends(const struct columns *columns, const struct format *format,
-                             uint8_t *ends) {
-    memset(ends, 0, columns->starts[columns->count]);
-    for (const struct step *step = format->steps; step < end_of(format);
-         step = step_after(format, step))
-        count_line_ends(columns, step, column_of(columns, format, step), ends);
-}
-
-/* The usual event: no line is empty, so each token has one mark. */
-static bool has_plain_marks(const uint8_t *ends, size_t count, const uint8_t *marks) {
-    uint8_t differences = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t lines = ends[i] % MAY_HAVE_ONE_MORE;
-        differences |= (uint8_t)((marks[i] ^ (lines == 0 ? ' ' : '\n')) | lines >> 1);
-    }
-    return differences == 0;
-}
-
-static bool take_mark(struct form *form, uint8_t mark) {
-    const bool is_next = form->at < form->count && form->marks[form->at] == mark;
-    form->at += is_next;
-    return is_next;
-}
-
-bool columns_keep_form(const struct columns *columns, const struct format *format,
-                       struct form *form, enum blank_lines between, enum blank_lines after) {
-    static const uint8_t GAPS[] = {[BLANK_BETWEEN] = 1, [BLANK_ALLOWED] = MAY_HAVE_ONE_MORE};
-    const size_t count = columns->starts[columns->count];
-    uint8_t ends[COLUMN_TOKENS];
-    columns_count_line_ends(columns, format, ends);
-    for (size_t i = 1; between != BLANK_NONE && i < columns->count; i++)
-        ends[columns->starts[i] - 1] += GAPS[between];
-    ends[count - 1] += GAPS[after];
-
-    size_t token = 0;
-    if (count <= form->count - form->at && mark_ends_token(form->marks[form->at + count - 1]) &&
-        has_plain_marks(ends, count - 1, form->marks + form->at))
-        form->at += token = count - 1;
-    bool passes = true;
-    for (; token < count; token++) {
-        const size_t lines = ends[token] % MAY_HAVE_ONE_MORE;
-        passes &= take_mark(form, lines == 0 ? ' ' : '\n');
-        for (size_t line = 1; line < lines; line++)
-            passes &= take_mark(form, MARK_EMPTY_LINE);
-        if (ends[token] & MAY_HAVE_ONE_MORE)
-            take_mark(form, MARK_EMPTY_LINE);
-    }
-    return passes && (form->at == form->count || mark_ends_token(form->marks[form->at]));
-}
-
-/* ---- What a game is played on ---- */
-
-/* Where a field's values stand: in column `offset` of a step's rows. */
-struct field_place {
-    const struct step *step;
-    size_t offset;
-    size_t width;
-};
-
-static struct field_place place_of(const struct format *format, unsigned field) {
-    for (const struct step *step = format->steps;; step = step_after(format, step)) {
-        assert(step < end_of(format));
-        const struct item item = item_of_step(step);
-        for (size_t k = item_labels(&item); k < item.width; k++)
-            if (item_column(&item, k)->field == field)
-                return (struct field_place){step, k, item.width};
-    }
-}
-
-/* Copies the values of one field to the end of each case's heaps, which are in the arena. */
-static void add_heaps(const struct columns *columns, const struct step_column *column,
-                      struct field_place place, spg_case *cases) {
-    const bool is_single = !step_has_count(place.step);
-    for (size_t i = 0; i < columns->count; i++) {
-        const size_t rows = is_single ? 1 : column->rows[i];
-        int64_t *to = (int64_t *)without_const(cases[i].heaps) + cases[i].heap_count;
-        for (size_t row = 0; row < rows; row++)
-            to[row] =
-                window_token(&columns->window, column->start[i] + place.offset + row * place.width);
-        cases[i].heap_count += rows;
-    }
-}
-
-bool columns_find_heaps(const struct columns *columns, const struct format *format,
-                        const unsigned *fields, size_t field_count, spg_case *cases,
-                        struct arena *arena, spg_error *error) {
-    const struct field_place first = place_of(format, fields[0]);
-    bool stand_together = true;
-    const struct step *next = first.step;
-    for (size_t k = 0; k < field_count; k++) {
-        const struct field_place place = place_of(format, fields[k]);
-        stand_together &= place.step == next && place.width == 1;
-        next = step_after(format, place.step);
-    }
-    const size_t count = columns->count;
-    if (stand_together) {
-        const int64_t *tokens = columns->window.tokens;
-        const uint32_t *start = column_of(columns, format, first.step)->start;
-        const uint32_t *end =
-            next < end_of(format) ? column_of(columns, format, next)->start : columns->starts + 1;
-        for (size_t i = 0; i < count; i++) {
-            cases[i].heaps = tokens + start[i];
-            cases[i].heap_count = end[i] - start[i];
-        }
+/* Often all the tokens from the first array to the last lie within the limits of the elements. */
+static bool needs_its_rows(const struct columns *columns, const struct row_block *block,
+                           const struct item *table) {
+    const struct step_column *column = column_of(columns, table->step);
+    const size_t last = block->count - 1;
+    if (has_spans(columns) || (columns->line_ends != NULL && !item_is_on_one_line(table)))
         return true;
-    }
-    /* A field may be named more than once. */
-    int64_t *room = arena_reserve(arena, columns->starts[count], field_count * sizeof *room, error);
-    if (room == NULL)
+    return column->has_checks &&
+           (table->kind != ITEM_ARRAY ||
+            !tokens_keep_limits(columns, table->step, place_at(block->at, 0),
+                                place_at(block->at, last) + (size_t)column->values[last]));
+}
+
+/* For an array too. */
+static bool read_table(struct columns *columns, struct row_block *block, const struct step *step) {
+    struct step_column *column = column_of(columns, step);
+    const struct item table = item_of_step(step);
+    column->values = row_counts(columns, block, &step->count, column->value_room);
+    if (step->kind == STEP_STRUCTURE && block->outer == NULL)
+        column->sizes = row_counts(columns, block, &step->size, column->size_room);
+    if ((is_indexed(columns, step) && !add_runs(columns, block, step, block->at, column->values)) ||
+        (needs_its_rows(columns, block, &table) && !list_table_rows(columns, block, step)))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        cases[i].heaps = room + columns->starts[i] * field_count;
-        cases[i].heap_count = 0;
-    }
-    for (size_t k = 0; k < field_count; k++) {
-        const struct field_place place = place_of(format, fields[k]);
-        add_heaps(columns, column_of(columns, format, place.step), place, cases);
+    const struct format *format = columns->request.format;
+    if (columns->line_ends != NULL || step_after(format, step) < format->steps + format->step_count)
+        pass_rows(block, column->values, table.width, column->end_room);
+    if (item_is_on_one_line(&table) && item_ends_line(&table))
+        end_lines(columns, block);
+    return true;
+}
+
+static bool read_group(struct columns *columns, struct row_block *block, const struct step *group) {
+    struct step_column *column = column_of(columns, group);
+    const size_t first_row = column->rows_so_far;
+    const size_t closing = group->closing.length;
+    if (closing == 0)
+        column->values = row_counts(columns, block, &group->count, column->value_room);
+    return list_group_rows(columns, block, group) &&
+           (!is_indexed(columns, group) || add_group_runs(columns, block, group, first_row)) &&
+           pass_numbers(columns, block, closing, closing > 0);
+}
+
+/* Reads from `step` to the end of the case, the row or the choice. */
+static bool read_steps(struct columns *columns, struct row_block *block, const struct step *step) {
+    const struct format *format = columns->request.format;
+    for (; step < format->steps + format->step_count && step->kind != STEP_END &&
+           step->kind != STEP_CHOICE;
+         step = step_after(format, step)) {
+        column_of(columns, step)->start = block->at;
+        if (!(!step_has_count(step)                         ? read_value
+              : step->kind != STEP_GROUP || step->width > 0 ? read_table
+                                                            : read_group)(columns, block, step))
+            return false;
+        if (!step_has_count(step) && step->ends_line)
+            end_lines(columns, block);
     }
     return true;
 }
 
-bool columns_gather(const struct columns *columns, const struct format *format,
-                    const struct step *structure, spg_case *cases, struct arena *arena,
-                    spg_error *error) {
-    const struct structure_form *form = step_form(structure);
-    const struct step_column *column = column_of(columns, format, structure);
-    const int64_t *roots =
-        format->root_field != NO_FIELD ? columns->values[format->root_field] : NULL;
-    const size_t count = columns->count;
-    if (structure->width != form->row_width || form->on_one_line) {
-        for (size_t i = 0; i < count; i++) {
-            const struct table table = {structure, columns->n[i], column->rows[i], column->start[i],
-                                        .root = roots != NULL ? roots[i] : format->base};
-            if (!table_gather(format, &table, &columns->window, table.row_count, arena, &cases[i],
-                              error))
-                return false;
-        }
-        return true;
+static bool read_choice(struct columns *columns, const struct row_block *rows,
+                        const int64_t *selectors, const struct step *choice) {
+    const int64_t number = choice[1].constant;
+    const struct places at = rows->at;
+    uint8_t parents[COLUMN_CASES];
+    uint32_t starts[COLUMN_CASES];
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0, all = rows->count; i < all; i++) {
+        parents[count] = (uint8_t)i;
+        count += selectors[i] == number;
     }
-    /* The rows hold only labels, so one loop over all the tokens narrows them. */
-    const int64_t shift = (int64_t)form->first_label - (int64_t)format->base;
-    const uint32_t *labels =
-        table_narrow(&columns->window, columns->starts[count], shift, arena, error);
-    const uint32_t usual_root = form->has_root;
-    for (size_t i = 0; labels != NULL && i < count; i++) {
-        cases[i].n = columns->n[i];
-        cases[i].root =
-            roots != NULL && form->has_root ? narrow_label(roots[i], shift) : usual_root;
-        cases[i].rows = labels + column->start[i];
-        cases[i].row_count = column->rows[i];
+    for (size_t i = 0; i < count; i++)
+        starts[i] = (uint32_t)(place_at(at, parents[i]) - at.offset);
+    struct row_block chosen;
+    row_block_start(&chosen, rows);
+    chosen.count = count;
+    chosen.at = (struct places){starts, .offset = at.offset};
+    chosen.is_choice = true;
+    chosen.parents = parents;
+    return count == 0 || read_steps(columns, &chosen, choice + 1);
+}
+
+static bool read_choices(struct columns *columns, const struct row_block *rows,
+                         const struct step *choice) {
+    if (!type_numbers(columns, rows))
+        return false;
+    const int64_t *selectors = gather(columns, rows, false, column_of(columns, choice)->value_room);
+    for (; choice->kind == STEP_CHOICE; choice = &columns->request.format->steps[choice->link])
+        if ((has_spans(columns) || columns->line_ends != NULL || is_indexed(columns, choice) ||
+             column_of(columns, choice)->has_checks) &&
+            !read_choice(columns, rows, selectors, choice))
+            return false;
+    return true;
+}
+
+bool read_row_block(struct columns *columns, struct row_block *rows, const struct step *step) {
+    if (step->kind == STEP_ARRAY)
+        return read_token(columns, rows, step, column_of(columns, step)->size_room);
+    if (step[1].kind == STEP_CHOICE)
+        return read_choices(columns, rows, step + 1);
+    const struct item table = item_of_step(step);
+    const size_t labels = item_labels(&table);
+    return pass_numbers(columns, rows, labels,
+                        labels > 0 && labels == table.width && !item_is_on_one_line(&table)) &&
+           read_steps(columns, rows, step + 1);
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+/* ---- The cases ---- */
+
+/* Makes room for the numbers that spans turn out to be, and copies their text for the words. */
+static bool start_typing(struct columns *columns, struct arena *arena, spg_error *error) {
+    const struct window *spans = &columns->source;
+    const size_t size = words_text_size(spans);
+    columns->window.type = TOKENS_WIDE;
+    columns->window.tokens = arena_reserve(arena, spans->count, sizeof(int64_t), error);
+    columns->window.words = columns->words =
+        arena_reserve(arena, FIRST_WORD_OFFSET + size + 1, 1, error);
+    if (columns->window.tokens == NULL || columns->words == NULL)
+        return false;
+    memcpy(columns->words + FIRST_WORD_OFFSET, spans->words + span_offset(window_token(spans, 0)),
+           size);
+    return true;
+}
+
+bool columns_read(struct columns *columns, const struct window *window, struct places starts,
+                  size_t count, struct arena *arena, spg_error *error) {
+    const struct format *format = columns->request.format;
+    assert(count <= COLUMN_CASES && (count == 1 || window->count <= COLUMN_TOKENS));
+    columns->count = count;
+    columns->starts = starts;
+    columns->window = columns->source = *window;
+    columns->error = error;
+    columns->line_ends = NULL;
+    if ((has_spans(columns) && !start_typing(columns, arena, error)) ||
+        (columns->request.wants_line_ends &&
+         (columns->line_ends = arena_zeroed(arena, window->count, 1, error)) == NULL))
+        return false;
+    case_index_start(&columns->index, format, &columns->window, columns->request.indexed);
+    walker_init(&columns->walker, format, window->case_count);
+    for (unsigned i = 0; i < format->step_count; i++)
+        columns->steps[i].rows_so_far = 0;
+    struct row_block cases;
+    row_block_start(&cases, NULL);
+    cases.count = count;
+    cases.at = starts;
+    return read_steps(columns, &cases, format->steps);
+}
+
+void columns_load_singles(const struct columns *columns, field_set fields, size_t i,
+                          int64_t *values) {
+    values[0] = 0; /* a plain number still multiplies this by 0 */
+    for (; fields != 0; fields &= fields - 1) {
+        const unsigned field = (unsigned)__builtin_ctzll(fields);
+        const unsigned step = columns->request.format->fields[field].step;
+        values[field] =
+            step != NO_STEP ? columns->steps[step].values[i] : columns->window.case_count;
     }
-    return labels != NULL;
 }

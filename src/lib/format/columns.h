@@ -1,37 +1,105 @@
-/* Reads many small cases together, a step of the format at a time. Each step is then one loop over
- * all the cases, so that nothing is looked up, called or set up for each of them.
+/* The fast way through cases that the framer has passed, and whose counts are therefore right.
  *
- * It is for a format whose groups are all tables, and for cases that the framer has passed. Like
- * the fast reader, whose steps it uses, it says only yes or no. */
+ * It takes many cases through the format together, so that each step is one loop over all of them,
+ * and nothing is looked up, called or set up for each. The rows of an array, a table or a group go
+ * through their own steps in the same way, a block at a time, whichever cases they come from. One
+ * large case is so read as fast as many small ones.
+ *
+ * On the way it checks the constants and the simple limits, and notes where fields stand and where
+ * lines end. It says only yes or no; after a no, record.h and limit_check.h find the reason. */
 #pragma once
 
 #include "base/arena.h"
-#include "format/fast_reader.h"
+#include "base/region.h"
+#include "format/case_index.h"
+#include "format/case_length.h"
+#include "format/limits.h"
 
-enum { COLUMN_CASES = 256, COLUMN_TOKENS = 16384, COLUMN_STEPS = 32 };
+/* The most cases or rows that are read together, and the most tokens that they may have. A longer
+ * one is read alone. */
+enum { COLUMN_CASES = 256, COLUMN_TOKENS = 16384 };
 
-/* Where one value, array or table stands in each case. */
+/* A token of each of some cases or rows. */
+struct places {
+    const uint32_t *listed; /* or NULL, if they are `stride` apart */
+    size_t stride;
+    size_t offset; /* which is added to all; it may wrap */
+};
+
+static inline size_t place_at(struct places places, size_t i) {
+    return places.offset + (places.listed != NULL ? places.listed[i] : i * places.stride);
+}
+
+/* What one step has found in the latest block. For a step outside any group, that is all the cases.
+ */
 struct step_column {
-    uint32_t start[COLUMN_CASES]; /* its first token */
-    uint32_t rows[COLUMN_CASES];  /* not set for a single value */
+    struct places start;
+    const int64_t *values; /* a single value, a word's length, or how many rows there are */
+    const int64_t *sizes;  /* the n of a structure outside any group */
+
+    /* The rest is private. */
+    field_set inside;       /* the fields that a group, a table or a choice holds, at any depth */
+    bool has_checks;        /* of constants or of limits, on the step or inside it */
+    size_t rows_so_far;     /* of a group, in all the cases */
+    struct case_length row; /* of a group that is no table */
+    int64_t value_room[COLUMN_CASES];
+    int64_t size_room[COLUMN_CASES];
+    uint32_t end_room[COLUMN_CASES];
 };
 
+struct column_request {
+    const struct format *format;
+    const struct limit_set *limits; /* or NULL */
+    field_set indexed;
+    bool indexes_empty_rows; /* which are otherwise passed over, since they may be very many */
+    bool strict;             /* a number among words must have no leading zero */
+    bool wants_line_ends;
+};
+
+/* Zeroed, it is ready for columns_start. */
 struct columns {
-    /* The caller sets these. */
-    size_t count;
-    struct window window;              /* just these cases; columns_read leaves no spans in it */
-    uint32_t starts[COLUMN_CASES + 1]; /* of each case, and then the end of the last */
+    struct column_request request;
 
-    uint32_t n[COLUMN_CASES];               /* of the structure, if there is one */
-    struct step_column steps[COLUMN_STEPS]; /* except for the steps inside a table */
-    /* For each field that is a single value outside any table: that number, or a word's length. */
-    int64_t values[COLUMN_STEPS + 1][COLUMN_CASES];
+    size_t count;
+    struct places starts; /* of each case, and then the end of the last */
+    struct window window; /* just these cases, and never of spans. Each word ends in a NUL. */
+    struct step_column *steps;
+    struct case_index index;
+
+    /* For each token, how many line ends follow it within its case; 0 means a space. It is NULL if
+     * they were not wanted, or if some row has no token, since a byte may then be too small. */
+    uint8_t *line_ends;
+
+    /* The rest is private. */
+    struct window source;
+    char *words;
+    field_set needed; /* by a count or a limit */
+    struct walker walker;
+    struct region room;
+    spg_error *error;
 };
 
-/* Whether cases of this format can be read as columns. They then have at most one structure. */
-bool columns_suit(const struct format *format);
+bool columns_start(struct columns *columns, const struct column_request *request, spg_error *error);
+void columns_free(struct columns *columns);
 
-/* The step after a value, an array or a whole table. */
+/* Reads `count` cases, which fill the window. It fails if one of them is bad, and for lack of
+ * memory, which alone sets *error. The results last until the arena is reset. */
+bool columns_read(struct columns *columns, const struct window *window, struct places starts,
+                  size_t count, struct arena *arena, spg_error *error);
+
+/* Where a value, an array or a table outside any group stands in case `i`. */
+static inline struct index_run columns_run(const struct columns *columns, unsigned step, size_t i) {
+    const struct step_column *column = &columns->steps[step];
+    const bool is_single = !step_has_count(&columns->request.format->steps[step]);
+    return (struct index_run){place_at(column->start, i),
+                              is_single ? 1 : (size_t)column->values[i]};
+}
+
+/* Gives `values` what case `i` has in those fields, which are among the format's `singles`. */
+void columns_load_singles(const struct columns *columns, field_set fields, size_t i,
+                          int64_t *values);
+
+/* The step after a value, an array, or a whole table or group. */
 static inline const struct step *step_after(const struct format *format, const struct step *step) {
     return step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP ? &format->steps[step->link + 1]
                                                                     : step + 1;
@@ -43,41 +111,3 @@ static inline struct item item_of_step(const struct step *step) {
            : step_has_count(step)   ? (struct item){ITEM_TABLE, step, .width = step->width}
                                     : (struct item){ITEM_VALUE, step, .width = 1};
 }
-
-/* Fills in the rest of the columns. It fails if some token should be a number and is not, and also
- * for lack of memory, which alone sets *error. With `strict`, a number has no leading zero. */
-bool columns_read(struct columns *columns, const struct format *format, bool strict,
-                  struct arena *arena, spg_error *error);
-
-/* What case `index` has in a field that stands outside any table. A word is a span. */
-static inline spg_values columns_field(const struct columns *columns, const struct format *format,
-                                       unsigned field, size_t index) {
-    const struct field *about = &format->fields[field];
-    if (!about->is_array && !about->is_word)
-        return (spg_values){&columns->values[field][index], 1};
-    const struct step_column *column = &columns->steps[about->step];
-    return (spg_values){(const int64_t *)columns->window.tokens + column->start[index],
-                        about->is_array ? column->rows[index] : 1};
-}
-
-/* Checks the constants and the simple limits. */
-bool columns_keep_limits(const struct columns *columns, struct fast_reader *reader);
-
-/* For each token, how many line ends follow it within its case; 0 means a space. */
-void columns_count_line_ends(const struct columns *columns, const struct format *format,
-                             uint8_t *ends);
-
-/* Checks the white space from form->at on, and moves that past the cases. Of the two kinds of gap,
- * `after` is for the last case. */
-bool columns_keep_form(const struct columns *columns, const struct format *format,
-                       struct form *form, enum blank_lines between, enum blank_lines after);
-
-/* Sets `heaps` and `heap_count` of each case to the values of those fields, field after field. */
-bool columns_find_heaps(const struct columns *columns, const struct format *format,
-                        const unsigned *fields, size_t field_count, spg_case *cases,
-                        struct arena *arena, spg_error *error);
-
-/* Sets `n`, `root`, `rows` and `row_count` of each case, as table_gather does. */
-bool columns_gather(const struct columns *columns, const struct format *format,
-                    const struct step *structure, spg_case *cases, struct arena *arena,
-                    spg_error *error);

@@ -228,6 +228,68 @@ bool term_is_linear(const struct term *term, enum operation variable, struct lin
 
 /* NOLINTEND(misc-no-recursion) */
 
+/* ---- Many values at a time. Each kind gets a loop of its own, with no choice left in it. ---- */
+
+static ALWAYS_INLINE bool operate_on_each(enum operation operation, enum relation relation,
+                                          const int64_t *left, const int64_t *right,
+                                          int64_t *results, size_t count) {
+    bool fits = true;
+    for (size_t i = 0; i < count; i++)
+        fits &= operate_quickly(operation, relation, left[i], right[i], &results[i]);
+    return fits;
+}
+
+bool operate_on_many(enum operation operation, enum relation relation, const int64_t *left,
+                     const int64_t *right, int64_t *results, size_t count) {
+#define FOR(operation, relation)                                                                   \
+    case (operation)*8 + (relation):                                                               \
+        return operate_on_each(operation, relation, left, right, results, count)
+    switch (operation * 8 + relation) {
+        FOR(OPERATION_ADD, 0);
+        FOR(OPERATION_SUBTRACT, 0);
+        FOR(OPERATION_MULTIPLY, 0);
+        FOR(OPERATION_AND, 0);
+        FOR(OPERATION_OR, 0);
+        FOR(OPERATION_COMPARE, RELATION_LESS);
+        FOR(OPERATION_COMPARE, RELATION_AT_MOST);
+        FOR(OPERATION_COMPARE, RELATION_EQUAL);
+        FOR(OPERATION_COMPARE, RELATION_UNEQUAL);
+        FOR(OPERATION_COMPARE, RELATION_AT_LEAST);
+        FOR(OPERATION_COMPARE, RELATION_GREATER);
+    default:
+        return operate_on_each(operation, relation, left, right, results, count);
+    }
+#undef FOR
+}
+
+/* It leaves at the first failure, since a branch that is never taken costs less than a flag. */
+static ALWAYS_INLINE bool holds_for_each(enum relation relation, const int64_t *left,
+                                         const int64_t *right, size_t count) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        if (!relation_holds(relation, left[i], right[i]))
+            return false;
+    return true;
+}
+
+bool relation_holds_for_all(enum relation relation, const int64_t *left, const int64_t *right,
+                            size_t count) {
+    switch (relation) {
+    case RELATION_LESS:
+        return holds_for_each(RELATION_LESS, left, right, count);
+    case RELATION_AT_MOST:
+        return holds_for_each(RELATION_AT_MOST, left, right, count);
+    case RELATION_EQUAL:
+        return holds_for_each(RELATION_EQUAL, left, right, count);
+    case RELATION_UNEQUAL:
+        return holds_for_each(RELATION_UNEQUAL, left, right, count);
+    case RELATION_AT_LEAST:
+        return holds_for_each(RELATION_AT_MOST, right, left, count);
+    default:
+        return holds_for_each(RELATION_LESS, right, left, count);
+    }
+}
+
 /* ---- Expressions ---- */
 
 bool expression_value_in_full(const struct expression *expression, const int64_t *values,

@@ -208,6 +208,13 @@ static ALWAYS_INLINE bool operate_quickly(enum operation operation, enum relatio
     }
 }
 
+/* The same on many pairs. `results` may be `left`, and means nothing after a failure. */
+bool operate_on_many(enum operation operation, enum relation relation, const int64_t *left,
+                     const int64_t *right, int64_t *results, size_t count);
+
+bool relation_holds_for_all(enum relation relation, const int64_t *left, const int64_t *right,
+                            size_t count);
+
 /* The operation of a term, from OPERATION_ADD to OPERATION_OR, on the values of its operands. */
 struct number term_apply(const struct term *term, struct number left, struct number right);
 

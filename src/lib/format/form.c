@@ -1,5 +1,7 @@
 #include "format/form.h"
 
+#include <string.h>
+
 enum { NO_MARK = 0 };
 
 size_t marks_of_tokens(const uint8_t *marks, size_t count, size_t tokens) {
@@ -160,6 +162,49 @@ bool form_check_case(struct form *form, struct walker *walker, const struct wind
                      item.rows, plural(item.rows));
     return false;
 }
+
+/* ---- The fast way ---- */
+
+enum { PIECE = 128 }; /* tokens */
+
+/* The usual event: no line is empty, so each token has one mark. */
+static bool take_plain_marks(struct form *form, const uint8_t *line_ends, size_t count) {
+    const uint8_t *marks = form->marks + form->at;
+    uint8_t differences = count > form->count - form->at;
+    for (size_t i = 0, end = differences == 0 ? count : 0; i < end; i++)
+        differences |=
+            (uint8_t)((marks[i] ^ (line_ends[i] == 0 ? ' ' : '\n')) | (line_ends[i] & ~1));
+    form->at += differences == 0 ? count : 0;
+    return differences == 0;
+}
+
+/* Writes out the marks that should be there. */
+static bool take_any_marks(struct form *form, const uint8_t *line_ends, size_t count) {
+    uint8_t wanted[PIECE * UINT8_MAX];
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += MAX(line_ends[i], 1U);
+    memset(wanted, MARK_EMPTY_LINE, size);
+    for (size_t i = 0, at = 0; i < count; at += MAX(line_ends[i], 1U), i++)
+        wanted[at] = line_ends[i] == 0 ? ' ' : '\n';
+    const bool passes =
+        size <= form->count - form->at && memcmp(wanted, form->marks + form->at, size) == 0;
+    form->at += passes ? size : 0;
+    return passes;
+}
+
+bool form_has_line_ends(struct form *form, const uint8_t *line_ends, size_t count,
+                        enum blank_lines after) {
+    for (size_t done = 0; done < count; done += PIECE) {
+        const size_t now = MIN(count - done, PIECE);
+        if (!take_plain_marks(form, line_ends + done, now) &&
+            !take_any_marks(form, line_ends + done, now))
+            return false;
+    }
+    return take_gap(form, after) == NULL;
+}
+
+/* ---- Outside the cases ---- */
 
 bool form_check_token(struct form *form, bool ends_line, enum blank_lines after,
                       struct position *position, spg_error *error) {

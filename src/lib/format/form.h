@@ -21,6 +21,11 @@ struct form {
 bool form_check_case(struct form *form, struct walker *walker, const struct window *window,
                      enum blank_lines after, struct position *position, spg_error *error);
 
+/* The fast way for `count` tokens that end with a case, given how many line ends should follow each
+ * of them, as in columns.h. It says only yes or no. */
+bool form_has_line_ends(struct form *form, const uint8_t *line_ends, size_t count,
+                        enum blank_lines after);
+
 /* Checks the marks of one token outside any case: a space, or the end of the line and `after`. */
 bool form_check_token(struct form *form, bool ends_line, enum blank_lines after,
                       struct position *position, spg_error *error);

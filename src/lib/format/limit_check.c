@@ -22,9 +22,9 @@ static bool find_misplaced(enum fold fold, const struct tuples *tuples, struct l
 }
 
 /* The same for the values that have been gathered. */
-static bool find_repeat(const struct clause *clause, struct limit_memory *memory, size_t *repeat,
-                        spg_error *error) {
-    struct tuples tuples = {(const void *)memory->values.data, .words = memory->index.window.words};
+static bool find_repeat(const struct clause *clause, const struct clause_state *state,
+                        struct limit_memory *memory, size_t *repeat, spg_error *error) {
+    struct tuples tuples = {(const void *)memory->values.data, .words = state->index->window.words};
     const struct term *pair = clause->term;
     do
         tuples.word_columns |= (unsigned)(pair->left->type == TYPE_WORD) << tuples.width++;
@@ -36,11 +36,11 @@ static bool find_repeat(const struct clause *clause, struct limit_memory *memory
 
 /* The quick way for an array or a table's column, whose runs are compared where they lie. Returns
  * false if it cannot tell that they are fine. */
-static bool runs_are_fine(const struct clause *clause, struct limit_memory *memory) {
-    const struct case_index *index = &memory->index;
+static bool runs_are_fine(const struct clause *clause, const struct case_index *index,
+                          struct limit_memory *memory) {
     const struct term *value = clause->term->left;
-    if (value->operation != OPERATION_VALUE || value->right->operation != OPERATION_AXIS ||
-        index->window.type != TOKENS_WIDE)
+    if (!clause->is_by_rows || value->operation != OPERATION_VALUE ||
+        value->right->operation != OPERATION_AXIS || index->window.type != TOKENS_WIDE)
         return false;
     struct tuples tuples = {.width = 1,
                             case_index_stride(index, value->step),
@@ -74,15 +74,13 @@ static bool check_by_rows(const struct clause *clause, struct limit_memory *memo
                           struct limit_failure *failure, spg_error *error) {
     struct clause_state *state = &failure->state;
     const unsigned axis = clause->axis_count - 1;
-    if (runs_are_fine(clause, memory))
-        return true;
     for (bool more = clause_first(clause, axis, state); more;
          more = clause_next(clause, axis, state)) {
         bool is_complete = true; /* since the term is just a field */
         size_t repeat = SIZE_MAX;
         memory->values.size = 0;
         if (!clause_gather(clause, state, &memory->values, &is_complete, error) ||
-            !find_repeat(clause, memory, &repeat, error))
+            !find_repeat(clause, state, memory, &repeat, error))
             return false;
         if (repeat != SIZE_MAX) {
             state->at[axis] = 1;
@@ -114,7 +112,7 @@ static bool check_distinct(const struct clause *first, const struct clause *end,
         }
     }
     size_t repeat = SIZE_MAX;
-    if (!find_repeat(first, memory, &repeat, error))
+    if (!find_repeat(first, state, memory, &repeat, error))
         return false;
     for (const struct clause *clause = first; repeat != SIZE_MAX && clause < end; clause++)
         if (clause_first(clause, clause->axis_count, state) && pass_values(clause, state, &repeat))
@@ -124,10 +122,10 @@ static bool check_distinct(const struct clause *first, const struct clause *end,
 
 /* ---- One limit ---- */
 
-bool limit_find_failure(const struct limit *limit, struct limit_memory *memory,
-                        struct limit_failure *failure, spg_error *error) {
+/* For the case that the failure's state names. */
+static bool find_failure(const struct limit *limit, struct limit_memory *memory,
+                         struct limit_failure *failure, spg_error *error) {
     failure->clause = NULL;
-    failure->state.index = &memory->index;
     for (unsigned i = 0; i < limit->clause_count; i++) {
         const struct clause *clause = &limit->clauses[i];
         if (clause->fold == FOLD_DISTINCT || clause->fold == FOLD_SORTED)
@@ -142,16 +140,27 @@ bool limit_find_failure(const struct limit *limit, struct limit_memory *memory,
     return true;
 }
 
+bool limit_find_failure(const struct limit *limit, struct limit_memory *memory,
+                        struct limit_failure *failure, spg_error *error) {
+    failure->state.index = &memory->index;
+    failure->state.case_row = 0;
+    failure->clause = NULL;
+    return (limit->clause_count > 0 && runs_are_fine(limit->clauses, &memory->index, memory)) ||
+           find_failure(limit, memory, failure, error);
+}
+
 /* ---- A case ---- */
 
-static void bound_degrees(const struct limit_set *limits, const struct walker *walker,
-                          struct table *table) {
-    const unsigned step = (unsigned)(table->step - walker->format->steps);
+void limits_bound_degrees(const struct limit_set *limits, const struct format *format,
+                          const int64_t *values, struct table *table) {
+    const unsigned step = (unsigned)(table->step - format->steps);
+    if (limits == NULL)
+        return;
     for (const struct limit *limit = limits_at(limits, step); limit < limits_at(limits, step + 1);
          limit++) {
         if (limit->kind != LIMIT_DEGREE)
             continue;
-        const struct number bound = term_value(limit->right.root, walker->values);
+        const struct number bound = term_value(limit->right.root, values);
         const struct interval degrees = interval_narrow(
             (struct interval){0, INT64_MAX}, limit->relation,
             interval_point(interval_nearest((struct interval){-1, INT64_MAX - 1}, bound.value)));
@@ -174,15 +183,14 @@ static bool can_check(const struct limit *limit, bool is_whole, bool has_fault) 
            (!has_fault && (is_whole || limit->clauses[0].fold < FOLD_TOTAL));
 }
 
-static bool check_clauses(const struct limit_set *limits, bool skips_simple, bool is_whole,
+static bool check_clauses(const struct limit_set *limits, bool is_whole,
                           struct limit_memory *memory, struct position *position,
                           spg_error *error) {
     size_t first_fault = NO_TOKEN;
     for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
          limit++) {
         struct limit_failure failure;
-        if ((skips_simple ? !limit_needs_clauses(limit) : limit->kind == LIMIT_SUM) ||
-            !can_check(limit, is_whole, first_fault != NO_TOKEN))
+        if (limit->kind == LIMIT_SUM || !can_check(limit, is_whole, first_fault != NO_TOKEN))
             continue;
         if (!limit_find_failure(limit, memory, &failure, error))
             return false;
@@ -200,55 +208,31 @@ static bool check_clauses(const struct limit_set *limits, bool skips_simple, boo
     return first_fault == NO_TOKEN;
 }
 
-bool limits_check(const struct limit_set *limits, bool skips_simple, struct walker *walker,
-                  const struct window *window, struct record *record, struct limit_memory *memory,
+bool limits_check(const struct limit_set *limits, struct walker *walker,
+                  const struct window *window, struct limit_memory *memory,
                   struct position *position, spg_error *error) {
-    case_index_start(&memory->index, walker->format, window,
-                     skips_simple ? limits->checked_by_clauses : ~(field_set)0);
-    walker->skips_empty_rows = walker->format->first_structure == NO_STEP;
-    size_t structures = 0;
+    case_index_start(&memory->index, walker->format, window, ~(field_set)0);
+    walker->skips_empty_rows = true;
     struct item item;
     enum walk_result result = WALK_ITEM;
-    while ((result = walker_next(walker, window, &item)) == WALK_ITEM) {
-        if (item.step->kind == STEP_STRUCTURE && structures < record->structure_count)
-            bound_degrees(limits, walker, &record->structures[structures++]);
+    while ((result = walker_next(walker, window, &item)) == WALK_ITEM)
         if (!case_index_add(&memory->index, walker, &item, error))
             return false;
-    }
-    return check_clauses(limits, skips_simple, result == WALK_DONE, memory, position, error);
+    return check_clauses(limits, result == WALK_DONE, memory, position, error);
 }
 
-bool limits_need_own_walk(const struct limit_set *limits) {
-    for (const struct limit *limit = limits->items; limit < limits->items + limits->count; limit++)
-        if (limit->kind == LIMIT_DEGREE || limit_needs_clauses(limit))
-            return true;
-    return false;
-}
+/* ---- Many cases ---- */
 
-/* Makes the index that of case `i` of the columns. */
-static bool index_case(struct case_index *index, const struct columns *columns, size_t i,
-                       spg_error *error) {
-    const struct format *format = index->format;
-    for (const struct step *step = format->steps; step < format->steps + format->step_count;
-         step = step_after(format, step)) {
-        const struct step_column *column = &columns->steps[step - format->steps];
-        const struct index_run run = {column->start[i], step_has_count(step) ? column->rows[i] : 1};
-        if ((step->holds & index->wanted) != 0 && !case_index_set(index, step, run, error))
-            return false;
-    }
-    return true;
-}
-
-bool limits_hold_in_columns(const struct limit_set *limits, const struct format *format,
-                            const struct columns *columns, struct limit_memory *memory,
-                            spg_error *error) {
-    case_index_start(&memory->index, format, &columns->window, limits->checked_by_clauses);
+bool limits_hold_in_cases(const struct limit_set *limits, const struct case_index *index,
+                          size_t count, struct limit_memory *memory, spg_error *error) {
+    struct limit_failure failure;
+    failure.state.index = index;
     for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
          limit++) {
-        struct limit_failure failure;
-        for (size_t i = 0; limit_needs_clauses(limit) && i < columns->count; i++)
-            if (!index_case(&memory->index, columns, i, error) ||
-                !limit_find_failure(limit, memory, &failure, error) || failure.clause != NULL)
+        if (!limit_needs_clauses(limit) || runs_are_fine(limit->clauses, index, memory))
+            continue;
+        for (failure.state.case_row = 0; failure.state.case_row < count; failure.state.case_row++)
+            if (!find_failure(limit, memory, &failure, error) || failure.clause != NULL)
                 return false;
     }
     return true;

@@ -4,7 +4,6 @@
 
 #include "base/region.h"
 #include "format/case_index.h"
-#include "format/columns.h"
 #include "format/limits.h"
 #include "format/record.h"
 
@@ -32,20 +31,21 @@ void limit_explain(const struct limit *limit, const struct limit_failure *failur
                    struct position *position, spg_error *error);
 
 /* Checks the case at which the walker has been started, as far as it goes and follows the format.
- * The structures of its record get their bounds on degrees. The window must not be of spans. On
- * SPG_BAD_INPUT, *position is the first token that breaks a limit. */
-bool limits_check(const struct limit_set *limits, bool skips_simple, struct walker *walker,
-                  const struct window *window, struct record *record, struct limit_memory *memory,
+ * The window must not be of spans. On SPG_BAD_INPUT, *position is the first token that breaks a
+ * limit. */
+bool limits_check(const struct limit_set *limits, struct walker *walker,
+                  const struct window *window, struct limit_memory *memory,
                   struct position *position, spg_error *error);
 
-/* Whether that check has anything to do when it skips the simple limits. */
-bool limits_need_own_walk(const struct limit_set *limits);
+/* Whether the limits that need their clauses hold in the first `count` cases of an index, which has
+ * the fields that those read. It sets *error only for lack of memory. */
+bool limits_hold_in_cases(const struct limit_set *limits, const struct case_index *index,
+                          size_t count, struct limit_memory *memory, spg_error *error);
 
-/* Whether all the limits that are not simple hold in each of the cases, leaving aside those on
- * degrees. It sets *error only for lack of memory. */
-bool limits_hold_in_columns(const struct limit_set *limits, const struct format *format,
-                            const struct columns *columns, struct limit_memory *memory,
-                            spg_error *error);
+/* Gives a structure its bounds on degrees, from the `values` that were read before it. Accepts NULL
+ * for the limits. */
+void limits_bound_degrees(const struct limit_set *limits, const struct format *format,
+                          const int64_t *values, struct table *table);
 
 /* Checks the limits on the count of cases alone, whose value the walker has. */
 bool limits_check_count(const struct limit_set *limits, const struct walker *walker,

@@ -43,7 +43,7 @@ struct limit {
     const struct clause *clauses;
     unsigned clause_count;
 
-    bool is_simple;      /* letters or a comparison, which the fast reader checks as it reads */
+    bool is_simple;      /* letters or a comparison, which columns.h checks as it reads */
     bool may_fall;       /* a sum whose terms may be negative, so that only its end counts */
     bool is_bound;       /* it compares just `field` with something that does not read `field` */
     bool is_range;       /* a bound by a plain number, other than !=; the set's `bounds` have it */
@@ -61,7 +61,7 @@ static inline int128 limit_number(const struct limit *limit) {
     return limit->right.root->number;
 }
 
-/* Whether only limits_check() can tell that it holds, and not the fast reader or the framer. */
+/* Whether only its clauses can tell that it holds, and not columns.h or the framer. */
 static inline bool limit_needs_clauses(const struct limit *limit) {
     return limit->clause_count > 0 && !limit->is_simple && limit->kind != LIMIT_SUM;
 }

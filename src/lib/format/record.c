@@ -2,10 +2,33 @@
 
 #include <inttypes.h>
 
-#include "format/record_building.h"
+#include "format/limit_check.h"
 
-bool record_copy_values(spg_values *values, struct buffer *gathered, const struct window *window,
-                        size_t start, size_t count, size_t stride, spg_error *error) {
+static void clear(struct record *record, const struct record_request *request,
+                  const struct format *format, const struct window *window) {
+    for (field_set fields = request->fields; fields != 0; fields &= fields - 1) {
+        unsigned field = (unsigned)__builtin_ctzll(fields);
+        record->fields[field].count = 0;
+        record->gathered[field].size = 0;
+    }
+    if (UNLIKELY(request->fields & field_bit(format->count_field))) {
+        record->case_count = window->case_count;
+        record->fields[format->count_field] = (spg_values){&record->case_count, 1};
+    }
+    if (request->choices)
+        record->choices.count = record->chosen.size = 0;
+    record->tables.size = 0;
+    record->structure_count = record->rooted = 0;
+    record->root_token = NO_TOKEN;
+}
+
+/* Values that already stand together in the window are not copied, until more come. */
+static bool add_values(spg_values *values, struct buffer *gathered, const struct window *window,
+                       size_t start, size_t count, size_t stride, spg_error *error) {
+    if (values->count == 0 && (stride == 1 || count <= 1) && window->type == TOKENS_WIDE) {
+        *values = (spg_values){(const int64_t *)window->tokens + start, count};
+        return true;
+    }
     if (gathered->size == 0 && values->count > 0 &&
         !buffer_append(gathered, values->at, values->count * sizeof(int64_t), error))
         return false;
@@ -20,6 +43,27 @@ bool record_copy_values(spg_values *values, struct buffer *gathered, const struc
     return true;
 }
 
+/* Gives the root that has been read to the structures that have none yet. */
+static void give_root(struct record *record) {
+    for (; record->rooted < record->structure_count; record->rooted++) {
+        record->structures[record->rooted].root = record->root;
+        record->structures[record->rooted].root_token = record->root_token;
+    }
+}
+
+/* Adds a single value, or an array. */
+static bool add_line(struct record *record, const struct format *format, const struct item *item,
+                     const struct window *window, field_set wanted, spg_error *error) {
+    const unsigned field = item->step->field;
+    if (field == format->root_field) {
+        record->root = window_token(window, record->root_token = item->start);
+        give_root(record);
+    }
+    return !field_set_has(wanted, field) ||
+           add_values(&record->fields[field], &record->gathered[field], window, item->start,
+                      item_present(item, window), 1, error);
+}
+
 static bool root_comes_first(const struct format *format, const struct step *structure) {
     for (const struct step *step = format->steps; step < structure; step++)
         if (step->kind == STEP_VALUE && step->field == format->root_field)
@@ -27,8 +71,10 @@ static bool root_comes_first(const struct format *format, const struct step *str
     return false;
 }
 
-bool record_add_structure(struct record *record, const struct format *format,
-                          const struct item *table, spg_error *error) {
+static bool add_structure(struct record *record, const struct walker *walker,
+                          const struct item *table, const struct limit_set *limits,
+                          spg_error *error) {
+    const struct format *format = walker->format;
     struct table *added = (struct table *)buffer_reserve(&record->tables, sizeof *added, error);
     if (added == NULL)
         return false;
@@ -38,22 +84,24 @@ bool record_add_structure(struct record *record, const struct format *format,
                             .start = table->start,
                             .root = format->base,
                             .root_token = NO_TOKEN};
+    limits_bound_degrees(limits, format, walker->values, added);
     record->tables.size += sizeof *added;
     record->structures = (struct table *)record->tables.data;
     record->structure_count++;
     if (record->root_token != NO_TOKEN && root_comes_first(format, table->step))
-        record_give_root(record);
+        give_root(record);
     return true;
 }
 
-bool record_add_columns(struct record *record, const struct item *table,
+/* Adds the `wanted` columns, of the rows that the window has. */
+static bool add_columns(struct record *record, const struct item *table,
                         const struct window *window, field_set wanted, spg_error *error) {
     for (size_t column = item_labels(table); wanted != 0 && column < table->width; column++) {
         unsigned field = item_column(table, column)->field;
         if (wanted & field_bit(field) &&
-            !record_add_values(&record->fields[field], &record->gathered[field], window,
-                               table->start + column, item_present(table, window) / table->width,
-                               table->width, error))
+            !add_values(&record->fields[field], &record->gathered[field], window,
+                        table->start + column, item_present(table, window) / table->width,
+                        table->width, error))
             return false;
     }
     return true;
@@ -81,36 +129,34 @@ static bool constants_fit(const struct item *item, const struct window *window,
     return fault_at(end, position);
 }
 
-static bool add_item(struct record *record, const struct format *format, const struct item *item,
+static bool add_item(struct record *record, const struct walker *walker, const struct item *item,
                      const struct window *window, const struct record_request *request,
                      spg_error *error) {
+    const struct format *format = walker->format;
     const struct step *step = item->step;
     size_t present = item_present(item, window);
     if (item->kind == ITEM_TABLE)
         return (step->kind != STEP_STRUCTURE ||
-                record_add_structure(record, format, item, error)) &&
-               (present < item->width ||
-                record_add_columns(record, item, window, request->fields, error));
+                add_structure(record, walker, item, request->limits, error)) &&
+               (present < item->width || add_columns(record, item, window, request->fields, error));
     if (step->kind == STEP_VALUE || step->kind == STEP_ARRAY)
-        return record_add_line(record, format, request, step->field, window, item->start, present,
-                               error);
+        return add_line(record, format, item, window, request->fields, error);
     bool is_choice =
         step->kind == STEP_CONSTANT && step > format->steps && step[-1].kind == STEP_CHOICE;
     return !request->choices || !is_choice ||
-           record_add_values(&record->choices, &record->chosen, window, item->start, 1, 1, error);
+           add_values(&record->choices, &record->chosen, window, item->start, 1, 1, error);
 }
 
 bool record_walk(struct record *record, struct walker *walker, const struct window *window,
                  const struct record_request *request, struct position *position,
                  spg_error *error) {
     assert(window->type != TOKENS_SPANS);
-    record_clear(record, request, walker->format, window);
-    walker->skips_empty_rows =
-        request->lines_of == NO_FIELD && walker->format->first_structure == NO_STEP;
+    clear(record, request, walker->format, window);
+    walker->skips_empty_rows = walker->format->first_structure == NO_STEP;
     struct item item;
     enum walk_result result = WALK_ITEM;
     while ((result = walker_next(walker, window, &item)) == WALK_ITEM)
-        if (!add_item(record, walker->format, &item, window, request, error) ||
+        if (!add_item(record, walker, &item, window, request, error) ||
             (item.kind == ITEM_TABLE && !constants_fit(&item, window, position, error)))
             return false;
     if (result == WALK_STARVED)
@@ -121,7 +167,7 @@ bool record_walk(struct record *record, struct walker *walker, const struct wind
 bool record_read(struct record *record, const struct format *format, const struct tokens *tokens,
                  field_set wanted, spg_error *error) {
     struct window window = window_of(tokens);
-    struct record_request request = {wanted, true, NO_FIELD};
+    struct record_request request = {wanted, .choices = true};
     struct position unused;
     struct walker walker;
     walker_init(&walker, format, tokens->case_count);
@@ -133,5 +179,4 @@ void record_free(struct record *record) {
         buffer_free(&record->gathered[field]);
     buffer_free(&record->chosen);
     buffer_free(&record->tables);
-    buffer_free(&record->lines);
 }

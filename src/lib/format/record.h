@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "format/limits.h"
 #include "format/walker.h"
 
 /* A structure as the case has it. */
@@ -14,7 +15,7 @@ struct table {
     int64_t root;      /* as the input labels it, and not yet checked */
     size_t root_token; /* NO_TOKEN if no field names the root, or none has been read */
 
-    /* What the limits allow, once limits_check has run. */
+    /* What the limits allow. */
     const struct limit *min_degree_limit;
     const struct limit *max_degree_limit;
     int64_t min_degree;
@@ -34,7 +35,6 @@ struct record {
     struct buffer gathered[MAX_FIELDS];
     struct buffer chosen;
     struct buffer tables;
-    struct buffer lines;
     int64_t case_count;
     int64_t root; /* the latest */
     size_t root_token;
@@ -49,7 +49,7 @@ bool record_read(struct record *record, const struct format *format, const struc
 struct record_request {
     field_set fields;
     bool choices;
-    unsigned lines_of; /* an array among `fields` that goes to record_lines instead; or NO_FIELD */
+    const struct limit_set *limits; /* for the structures' bounds on degrees; or NULL */
 };
 
 /* The same for the case at which the walker has been started, which may be cut short or not fit the
@@ -57,16 +57,5 @@ struct record_request {
  * before. The window must not be of spans. */
 bool record_walk(struct record *record, struct walker *walker, const struct window *window,
                  const struct record_request *request, struct position *position, spg_error *error);
-
-/* Whether the field's values lie in the record's own memory, which the next case reuses. */
-static inline bool record_holds_copy(const struct record *record, unsigned field) {
-    return record->gathered[field].size > 0;
-}
-
-/* The array `lines_of`, once for each line that holds it. */
-static inline const spg_values *record_lines(const struct record *record, size_t *count) {
-    *count = record->lines.size / sizeof(spg_values);
-    return (const spg_values *)record->lines.data;
-}
 
 void record_free(struct record *record);

@@ -13,6 +13,13 @@ void walker_init(struct walker *walker, const struct format *format, int64_t cas
     walker_start(walker, 0);
 }
 
+void walker_start_row(struct walker *walker, const struct step *group, size_t at) {
+    walker_start(walker, at);
+    walker->groups[walker->depth++] = (struct open_group){group, 1, at, 0};
+    walker->step = &walker->format->steps[group->link];
+    walker->before_row = walker->skips_empty_rows = true;
+}
+
 void walker_shift(struct walker *walker, size_t count) {
     assert(walker->at >= count);
     walker->at -= count;

@@ -81,6 +81,9 @@ static inline void walker_start(struct walker *walker, size_t at) {
     walker->skips_empty_rows = false;
 }
 
+/* Stands before one row of a group, or before its closing line, as if nothing were around it. */
+void walker_start_row(struct walker *walker, const struct step *group, size_t at);
+
 static inline bool walker_is_between_rows(const struct walker *walker) {
     return walker->depth > 0 &&
            (walker->step->kind == STEP_END || walker->step->kind == STEP_CHOICE);

@@ -74,16 +74,10 @@ static struct window find_case(struct walker *walker, const struct window *spans
     return window_after(alone, start);
 }
 
-/* The first word starts at offset 1, so that no span equals a number of a closing line. */
 static bool reserve(struct typing *typing, struct arena *arena, spg_error *error) {
     const struct window *spans = typing->spans;
-    size_t text_size = 0;
-    if (spans->count > 0) {
-        int64_t last = window_token(spans, spans->count - 1);
-        text_size = span_offset(last) + span_length(last) - span_offset(window_token(spans, 0));
-    }
-    typing->word_bytes = 1;
-    typing->words = arena_reserve(arena, text_size + 2, 1, error);
+    typing->word_bytes = FIRST_WORD_OFFSET;
+    typing->words = arena_reserve(arena, FIRST_WORD_OFFSET + words_text_size(spans) + 1, 1, error);
     typing->tokens = arena_reserve(arena, spans->count, sizeof(int64_t), error);
     return typing->words != NULL && typing->tokens != NULL;
 }

@@ -6,6 +6,17 @@
 #include "base/arena.h"
 #include "format/walker.h"
 
+/* Where the words of a typed window start, so that no span equals a number of a closing line. */
+enum { FIRST_WORD_OFFSET = 1 };
+
+/* The bytes from the start of the first span to the end of the last. */
+static inline size_t words_text_size(const struct window *spans) {
+    if (spans->count == 0)
+        return 0;
+    const int64_t last = window_token(spans, spans->count - 1);
+    return span_offset(last) + span_length(last) - span_offset(window_token(spans, 0));
+}
+
 /* Reads the case at which the walker has been started in `spans`, and makes *typed a window of
  * numbers and words that starts with that case and lives in the arena. With `strict`, a number must
  * have no leading zero.

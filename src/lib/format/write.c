@@ -1,5 +1,7 @@
 #include "format/write.h"
 
+#include <string.h>
+
 #include "base/decimal.h"
 #include "format/columns.h"
 
@@ -149,24 +151,29 @@ bool format_write_case(const struct format *format, const struct tokens *tokens,
     return true;
 }
 
-bool format_write_columns(const struct format *format, const struct columns *columns, size_t count,
-                          struct buffer *text, size_t *ends, spg_error *error) {
-    const size_t token_count = columns->starts[count];
-    char *const start =
-        buffer_reserve(text, token_count * NUMBER_ROOM + count * (COLUMN_STEPS + 1), error);
-    if (start == NULL)
-        return false;
+bool format_can_write_columns(const struct columns *columns) {
+    return columns->line_ends != NULL && columns->window.count <= COLUMN_TOKENS &&
+           !columns->request.format->has_words;
+}
+
+bool format_write_columns(const struct columns *columns, size_t count, struct buffer *text,
+                          size_t *ends, spg_error *error) {
+    const struct places starts = columns->starts;
+    const size_t token_count = place_at(starts, count);
+    const bool has_gap = columns->request.format->blank_lines == BLANK_BETWEEN;
     uint8_t lines[COLUMN_TOKENS];
-    columns_count_line_ends(columns, format, lines);
-    const bool has_gap = format->blank_lines == BLANK_BETWEEN;
+    memcpy(lines, columns->line_ends, token_count);
     for (size_t i = 1; has_gap && i < count; i++)
-        lines[columns->starts[i] - 1]++;
+        lines[place_at(starts, i) - 1]++;
     char blanks[COLUMN_TOKENS];
     uint8_t most_lines = 0;
     for (size_t at = 0; at < token_count; at++) {
         blanks[at] = lines[at] > 0 ? '\n' : ' ';
         most_lines = MAX(most_lines, lines[at]);
     }
+    char *const start = buffer_reserve(text, token_count * (NUMBER_ROOM + most_lines) + 1, error);
+    if (start == NULL)
+        return false;
 
     /* The tokens are written in runs, each of which goes up to the next empty line. */
     uint32_t token_ends[COLUMN_TOKENS];
@@ -184,7 +191,7 @@ bool format_write_columns(const struct format *format, const struct columns *col
         token_ends[last] = (uint32_t)(to - start);
     }
     for (size_t i = 0; ends != NULL && i < count; i++)
-        ends[i] = text->size + token_ends[columns->starts[i + 1] - 1] - (has_gap && i + 1 < count);
+        ends[i] = text->size + token_ends[place_at(starts, i + 1) - 1] - (has_gap && i + 1 < count);
     text->size += (size_t)(to - start);
     return true;
 }

@@ -13,12 +13,13 @@ bool format_write_start(const struct format *format, uint64_t case_count, struct
 bool format_write_case(const struct format *format, const struct tokens *tokens, bool is_first,
                        struct buffer *text, spg_error *error);
 
-/* Writes the first `count` cases of columns.h, whose tokens are wide and hold no words. None of
- * them is taken for the first of its file. Unless it is NULL, `ends` gets the size of the text
- * after each. */
+/* The fast way for small cases without words. The second writes the first `count` of them, and
+ * takes none for the first of its file. Unless it is NULL, `ends` gets the size of the text after
+ * each. */
 struct columns;
-bool format_write_columns(const struct format *format, const struct columns *columns, size_t count,
-                          struct buffer *text, size_t *ends, spg_error *error);
+bool format_can_write_columns(const struct columns *columns);
+bool format_write_columns(const struct columns *columns, size_t count, struct buffer *text,
+                          size_t *ends, spg_error *error);
 
 /* What comes after the last case: the closing line, if there is one. */
 bool format_write_end(const struct format *format, struct buffer *text, spg_error *error);

@@ -47,19 +47,10 @@ void context_free(struct spg_context *context) {
 
 /* ---- Fields ---- */
 
-static size_t first_token(const struct spg_context *context) {
-    return context->columns != NULL ? context->columns->starts[context->index] : 0;
-}
-
 struct window context_case_tokens(const struct spg_context *context) {
-    struct window window = window_after(*context->window, first_token(context));
-    struct walker walker;
-    struct item item = {0};
-    walker_init(&walker, context->format, window.case_count);
-    while (walker_next(&walker, &window, &item) == WALK_ITEM)
-        continue;
-    window.count = MIN(walker.at, window.count);
-    return window;
+    struct window window = context->columns->window;
+    window.count = place_at(context->columns->starts, context->index + 1);
+    return window_after(window, place_at(context->columns->starts, context->index));
 }
 
 static bool read_fields(const spg_case *game_case, field_set fields, bool choices) {
@@ -69,13 +60,13 @@ static bool read_fields(const spg_case *game_case, field_set fields, bool choice
     if ((fields & ~context->read) == 0 && (!choices || context->has_choices))
         return true;
     struct record_request request = {context->asked & ~context->read,
-                                     choices && !context->has_choices, NO_FIELD};
+                                     .choices = choices && !context->has_choices};
+    const struct window window = context_case_tokens(context);
     struct walker walker;
     struct position unused;
     spg_error error;
-    walker_init(&walker, context->format, context->window->case_count);
-    walker_start(&walker, first_token(context));
-    if (!record_walk(&context->record, &walker, context->window, &request, &unused, &error)) {
+    walker_init(&walker, context->format, window.case_count);
+    if (!record_walk(&context->record, &walker, &window, &request, &unused, &error)) {
         context_fail(game_case, &error);
         return false;
     }
@@ -95,8 +86,12 @@ static spg_values values_of(const spg_case *game_case, const char *name, bool wo
         context_fail(game_case, &error);
         return (spg_values){0};
     }
-    if (context->columns != NULL && !format->fields[field].repeats)
-        return columns_field(context->columns, format, field, context->index);
+    const struct window *window = &context->columns->window;
+    const struct field *about = &format->fields[field];
+    if (!about->repeats && about->step != NO_STEP && window->type == TOKENS_WIDE) {
+        const struct index_run run = columns_run(context->columns, about->step, context->index);
+        return (spg_values){(const int64_t *)window->tokens + run.start, run.count};
+    }
     bool fine = read_fields(game_case, field_bit(field), false);
     return fine ? context->record.fields[field] : (spg_values){0};
 }
@@ -126,12 +121,7 @@ const char *spg_word(const spg_case *game_case, const char *name, size_t index) 
     spg_values spans = values_of(game_case, name, true);
     if (!has_value(game_case, spans, name, index))
         return "";
-    const char *word = game_case->context->window->words + span_offset(spans.at[index]);
-    size_t length = span_length(spans.at[index]);
-    if (game_case->context->words_are_terminated)
-        return word;
-    char *copy = spg_scratch(game_case, length + 1, 1);
-    return copy != NULL ? memcpy(copy, word, length) : "";
+    return game_case->context->columns->window.words + span_offset(spans.at[index]);
 }
 
 spg_values spg_choices(const spg_case *game_case) {

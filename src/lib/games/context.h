@@ -30,12 +30,10 @@ struct spg_context {
     struct progress_callback table_progress;
     const struct problem *problem;
     const struct format *format;
-    bool words_are_terminated; /* by a NUL */
 
     /* The case that is being played. */
-    uint64_t case_number; /* from 1 */
-    const struct window *window;
-    const struct columns *columns; /* its batch; NULL if the window starts with the case */
+    uint64_t case_number;          /* from 1 */
+    const struct columns *columns; /* its batch */
     size_t index;                  /* of the case in `columns` */
     const struct table *tables;    /* for spg_structure, with the two members below */
     const spg_case *structures;
@@ -61,7 +59,7 @@ struct spg_context {
     size_t found_at;
 };
 
-/* The tokens of the case that is being played, which it walks to find their end. */
+/* The tokens of the case that is being played. */
 struct window context_case_tokens(const struct spg_context *context);
 
 /* How many moves a search may list for one case: `usual`, unless the game or the problem says. */
@@ -69,11 +67,12 @@ uint64_t context_most_moves(const struct spg_context *context, uint64_t usual);
 
 void context_forget_case(struct spg_context *context);
 
-/* To be called before each case, in their order. Most games use none of the calls, and then it
- * costs nothing. */
-static inline void context_start_case(struct spg_context *context, const struct window *window) {
-    context->window = window;
-    context->case_number++;
+/* To be called before a case is played. Most games use none of the calls, and then it costs next to
+ * nothing. */
+static inline void context_start_case(struct spg_context *context, uint64_t case_number,
+                                      size_t index) {
+    context->case_number = case_number;
+    context->index = index;
     if (UNLIKELY(context->is_used))
         context_forget_case(context);
 }

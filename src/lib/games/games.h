@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/format.h"
+#include "games/heap_lists.h"
 
 extern const spg_game PARITY_GAME;
 extern const spg_game AIRPORTS_GAME;
@@ -63,10 +64,18 @@ struct game_row game_row_for(const spg_game *game);
 /* False for a plug-in, whatever it calls itself. */
 bool game_is_built_in(const spg_game *game);
 
-/* Does what a game's `start_case` and `decide` do, for many cases in one call. Of each verdict it
- * sets `first_wins` and `grundy`. It never fails: where a case needs anything unusual, it returns
- * false, and they are then played one by one. */
-typedef bool decide_many_function(void *prepared, const spg_case *cases, size_t count,
+/* What many verdicts are about. */
+struct positions {
+    size_t count;
+    struct heap_lists heaps;
+    const spg_case *cases;
+    const uint16_t *ends; /* of each case's positions; NULL if each case has one */
+};
+
+/* Does what a game's `start_case` and `decide` do, for many positions in one call. Of each verdict
+ * it sets `first_wins` and `grundy`. It never fails: where a case needs anything unusual, it
+ * returns false, and they are then played one by one. */
+typedef bool decide_many_function(void *prepared, const struct positions *positions,
                                   spg_verdict *verdicts);
 
 /* That function for a built-in game that has one, or for a copy of it; otherwise NULL. */

@@ -10,34 +10,52 @@ void heaps_refuse_negative(const spg_case *position) {
                position->heaps[i]);
 }
 
-uint64_t heaps_combine_many(const spg_case *positions, size_t count, spg_verdict *verdicts) {
-#if defined(__x86_64__)
-    if (context_kernel(positions)->avx2)
-        return avx2_combine_many(positions, count, verdicts);
-#endif
+uint64_t heaps_combine_many(const struct positions *positions, spg_verdict *verdicts) {
+    const struct kernel *kernel = context_kernel(positions->cases);
     uint64_t any = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct heap_bits bits = heaps_bits(&positions[i]);
+    if (positions->heaps.runs == NULL && positions->heaps.width == 1) {
+        const int64_t *heaps = positions->heaps.numbers;
+#pragma GCC unroll 4
+        for (size_t i = 0, count = positions->count; i < count; i++) {
+            any |= (uint64_t)heaps[i];
+            spg_set_grundy(&verdicts[i], (uint64_t)heaps[i]);
+        }
+        return any;
+    }
+#if defined(__x86_64__)
+    if (kernel->avx2)
+        return avx2_combine_many(positions, verdicts);
+#endif
+    for (size_t i = 0; i < positions->count; i++) {
+        const struct heap_bits bits = heaps_bits(heap_list(positions->heaps, i), kernel);
         spg_set_grundy(&verdicts[i], bits.sum);
         any |= bits.any;
     }
     return any;
 }
 
-bool heaps_look_up_many(const struct table *table, const spg_case *positions, size_t count,
+/* Short lists are looked up in one loop, together with whatever numbers lie between them. */
+bool heaps_look_up_many(const struct table *table, const struct positions *positions,
                         spg_verdict *verdicts) {
+    enum { MOST_TOGETHER = 4096 };
+    const struct kernel *kernel = context_kernel(positions->cases);
     const struct table_view view = table_view(table);
-    size_t i = 0;
-    for (const struct table_view own = view; i < count && positions[i].heap_count == 1; i++) {
-        const uint64_t heap = (uint64_t)*positions[i].heaps;
-        if (heap >= own.covered)
-            return false;
-        spg_set_grundy(&verdicts[i], table_value(&own, heap));
+    const spg_values last = heap_list(positions->heaps, positions->count - 1);
+    const int64_t *first = heap_list(positions->heaps, 0).at;
+    const size_t count = (size_t)(last.at + last.count - first);
+    int64_t values[MOST_TOGETHER];
+    if (count <= MOST_TOGETHER && table_look_up(&view, first, count, values, kernel)) {
+        struct positions of_values = *positions;
+        of_values.heaps.numbers = values;
+        of_values.heaps.first = positions->heaps.runs != NULL ? positions->heaps.runs->start : 0;
+        heaps_combine_many(&of_values, verdicts);
+        return true;
     }
-    for (; i < count; i++) {
-        if (heaps_bits(&positions[i]).any >= view.covered)
+    for (size_t i = 0; i < positions->count; i++) {
+        const spg_values heaps = heap_list(positions->heaps, i);
+        if (heaps_bits(heaps, kernel).any >= view.covered)
             return false;
-        spg_set_grundy(&verdicts[i], heaps_value(&positions[i], &view));
+        spg_set_grundy(&verdicts[i], table_sum(&view, heaps.at, heaps.count, kernel));
     }
     return true;
 }

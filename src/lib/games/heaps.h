@@ -3,6 +3,7 @@
 #pragma once
 
 #include "games/context.h"
+#include "games/games.h"
 #include "games/tables/table.h"
 
 /* What the definition of every such game starts with. */
@@ -20,37 +21,36 @@ void heaps_refuse_negative(const spg_case *position);
 
 /* For heaps_bits and heaps_combine_many, where the kernel in use allows AVX2. */
 struct heap_bits avx2_combine_heaps(const int64_t *heaps, size_t count);
-uint64_t avx2_combine_many(const spg_case *positions, size_t count, spg_verdict *verdicts);
+uint64_t avx2_combine_many(const struct positions *positions, spg_verdict *verdicts);
 
-static inline struct heap_bits heaps_bits(const spg_case *position) {
-    struct heap_bits bits = {0};
-    size_t done = 0;
+static inline struct heap_bits heaps_bits(spg_values heaps, const struct kernel *kernel) {
 #if defined(__x86_64__)
-    if (context_kernel(position)->avx2) {
-        bits = avx2_combine_heaps(position->heaps, position->heap_count);
-        done = position->heap_count;
-    }
+    if (kernel->avx2)
+        return avx2_combine_heaps(heaps.at, heaps.count);
 #endif
-    for (size_t i = done; i < position->heap_count; i++) {
-        bits.sum ^= (uint64_t)position->heaps[i];
-        bits.any |= (uint64_t)position->heaps[i];
+    (void)kernel;
+    struct heap_bits bits = {0};
+    for (size_t i = 0; i < heaps.count; i++) {
+        bits.sum ^= (uint64_t)heaps.at[i];
+        bits.any |= (uint64_t)heaps.at[i];
     }
     return bits;
 }
 
-/* The same, but it refuses the case if a heap is negative. */
+/* The same for a case, which it refuses if a heap is negative. */
 static inline struct heap_bits heaps_combine(const spg_case *position) {
-    const struct heap_bits bits = heaps_bits(position);
+    const struct heap_bits bits =
+        heaps_bits((spg_values){position->heaps, position->heap_count}, context_kernel(position));
     if (UNLIKELY(bits.any > INT64_MAX))
         heaps_refuse_negative(position);
     return bits;
 }
 
-/* Makes the XOR of each case's heaps its Grundy value. Returns the OR of all the heaps. */
-uint64_t heaps_combine_many(const spg_case *positions, size_t count, spg_verdict *verdicts);
+/* Makes the XOR of each position's heaps its Grundy value. Returns the OR of all the heaps. */
+uint64_t heaps_combine_many(const struct positions *positions, spg_verdict *verdicts);
 
 /* The same with the values of the heaps. Returns false unless the table already covers them. */
-bool heaps_look_up_many(const struct table *table, const spg_case *positions, size_t count,
+bool heaps_look_up_many(const struct table *table, const struct positions *positions,
                         spg_verdict *verdicts);
 
 /* Finds the largest heap, which is 0 if there are none. If one is negative, it refuses the case and

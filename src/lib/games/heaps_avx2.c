@@ -43,11 +43,13 @@ KERNEL_TARGET struct heap_bits avx2_combine_heaps(const int64_t *heaps, size_t c
     return (struct heap_bits){sum, or_of_lanes(any)};
 }
 
-KERNEL_TARGET uint64_t avx2_combine_many(const spg_case *positions, size_t count,
-                                         spg_verdict *verdicts) {
+KERNEL_TARGET uint64_t avx2_combine_many(const struct positions *positions, spg_verdict *verdicts) {
+    const struct heap_lists lists = positions->heaps;
     __m256i any = _mm256_setzero_si256();
-    for (size_t i = 0; i < count; i++)
-        spg_set_grundy(&verdicts[i], combine(positions[i].heaps, positions[i].heap_count, &any));
+    for (size_t i = 0, count = positions->count; i < count; i++) {
+        const spg_values heaps = heap_list(lists, i);
+        spg_set_grundy(&verdicts[i], combine(heaps.at, heaps.count, &any));
+    }
     return or_of_lanes(any);
 }
 

@@ -13,10 +13,9 @@ static void decide(const spg_case *position, spg_verdict *verdict) {
     spg_set_grundy(verdict, heaps_combine(position).sum);
 }
 
-bool nim_decide_many(void *prepared, const spg_case *positions, size_t count,
-                     spg_verdict *verdicts) {
+bool nim_decide_many(void *prepared, const struct positions *positions, spg_verdict *verdicts) {
     (void)prepared;
-    return heaps_combine_many(positions, count, verdicts) <= INT64_MAX;
+    return heaps_combine_many(positions, verdicts) <= INT64_MAX;
 }
 
 static void find_move(const spg_case *position, spg_verdict *verdict) {

@@ -97,10 +97,9 @@ static void decide(const spg_case *position, spg_verdict *verdict) {
     spg_set_grundy(verdict, heaps_value(position, &view));
 }
 
-bool octal_decide_many(void *prepared, const spg_case *positions, size_t count,
-                       spg_verdict *verdicts) {
+bool octal_decide_many(void *prepared, const struct positions *positions, spg_verdict *verdicts) {
     const struct octal_game *game = prepared;
-    return heaps_look_up_many(game->table, positions, count, verdicts);
+    return heaps_look_up_many(game->table, positions, verdicts);
 }
 
 /* Adds what is left by a move that takes so many stones and reaches the wanted value, if one does.

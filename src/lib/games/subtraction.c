@@ -108,10 +108,10 @@ static void decide(const spg_case *position, spg_verdict *verdict) {
 }
 
 /* For a set of moves that is the same in every case, once its table covers all the heaps. */
-bool subtraction_decide_many(void *prepared, const spg_case *positions, size_t count,
+bool subtraction_decide_many(void *prepared, const struct positions *positions,
                              spg_verdict *verdicts) {
     const struct subtraction_game *game = prepared;
-    return game->table != NULL && heaps_look_up_many(game->table, positions, count, verdicts);
+    return game->table != NULL && heaps_look_up_many(game->table, positions, verdicts);
 }
 
 /* The fewest stones that take a heap to a value smaller than its own. */

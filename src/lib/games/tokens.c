@@ -89,17 +89,22 @@ static void decide(const spg_case *tokens, spg_verdict *verdict) {
     spg_set_grundy(verdict, sum);
 }
 
-bool tokens_decide_many(void *prepared, const spg_case *dags, size_t count, spg_verdict *verdicts) {
+bool tokens_decide_many(void *prepared, const struct positions *positions, spg_verdict *verdicts) {
+    const struct positions own = *positions;
     (void)prepared;
-    for (const spg_case *dag = dags; dag < dags + count; dag++) {
+    for (size_t i = 0, case_index = 0; i < own.count; i++) {
+        while (own.ends != NULL && own.ends[case_index] <= i)
+            case_index++;
+        const spg_case *dag = &own.cases[own.ends != NULL ? case_index : i];
+        const spg_values tokens = heap_list(own.heaps, i);
         uint32_t sum = 0;
-        for (size_t i = 0; i < dag->heap_count; i++) {
-            const uint64_t offset = (uint64_t)dag->heaps[i] - dag->base;
+        for (size_t k = 0; k < tokens.count; k++) {
+            const uint64_t offset = (uint64_t)tokens.at[k] - dag->base;
             if (offset >= dag->n)
                 return false;
             sum ^= dag->value[offset + 1];
         }
-        spg_set_grundy(verdicts++, sum);
+        spg_set_grundy(&verdicts[i], sum);
     }
     return true;
 }

@@ -296,13 +296,10 @@ static bool keep_verdict(void *context, const struct batch *batch, struct buffer
     if (index >= batch->verdict_count)
         return true;
     explainer->explained.verdict = batch->verdicts[index];
-    const struct batch alone = {.first_case = explainer->case_number,
-                                .count = 1,
-                                .cases = batch->cases,
-                                .verdicts = &batch->verdicts[index],
-                                .verdict_count = 1,
-                                .heaps = batch->heaps != NULL ? &batch->heaps[index] : NULL,
-                                .texts = batch->texts != NULL ? &batch->texts[index] : NULL};
+    struct batch alone = batch_of_verdict(batch, index);
+    alone.first_case = explainer->case_number;
+    alone.earlier_verdicts = 0;
+    alone.case_goes_on = false;
     struct run answering = answers_run(explainer->answers);
     return answering.emit(answering.emit_context, &alone, text, error);
 }

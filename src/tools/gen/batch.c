@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "engine/evaluate.h"
-#include "format/columns.h"
 #include "format/write.h"
 #include "gen/check.h"
 
@@ -23,7 +22,8 @@ void batch_memory_free(struct batch_memory *memory) {
     gen_memory_free(&memory->cases);
     buffer_free(&memory->tokens);
     buffer_free(&memory->words);
-    region_free(&memory->columns);
+    columns_free(&memory->columns);
+    arena_free(&memory->arena);
 }
 
 static void trade_words(struct batch_memory *memory) {
@@ -104,21 +104,15 @@ static bool drafts_are_valid(struct unit *unit, const struct plan *plan, struct 
     return evaluate_span(unit, &run, &span, &(struct position){0}, &(spg_error){0});
 }
 
-static bool suit_columns(const struct format *format, const struct drafts *drafts) {
-    return !format->has_words && drafts->all.count <= COLUMN_TOKENS && columns_suit(format) &&
-           memchr(drafts->is_wrong, true, drafts->count) == NULL;
-}
-
-static bool write_columns(struct batch_memory *memory, const struct format *format,
-                          const struct drafts *drafts, struct buffer *text, spg_error *error) {
-    struct columns *columns = region_reserve(&memory->columns, sizeof *columns, error);
-    if (columns == NULL)
-        return false;
-    columns->count = drafts->count;
-    columns->window = window_of(&drafts->all);
-    memcpy(columns->starts, drafts->starts, sizeof columns->starts);
-    return columns_read(columns, format, false, NULL, error) &&
-           format_write_columns(format, columns, drafts->count, text, NULL, error);
+/* Fails only for lack of memory. */
+static bool read_columns(struct batch_memory *memory, const struct format *format,
+                         const struct drafts *drafts, spg_error *error) {
+    const struct window window = window_of(&drafts->all);
+    arena_reset(&memory->arena);
+    return columns_start(&memory->columns,
+                         &(struct column_request){format, .wants_line_ends = true}, error) &&
+           columns_read(&memory->columns, &window, (struct places){.listed = drafts->starts},
+                        drafts->count, &memory->arena, error);
 }
 
 /* Writes `count` cases. One that has no valid draft, or a wrong one, is made again with every
@@ -127,8 +121,13 @@ static bool write_batch(struct unit *unit, struct batch_memory *memory, const st
                         const struct drafts *drafts, uint64_t first, size_t count,
                         spg_error *error) {
     const struct format *format = &plan->request.problem->format;
-    if (first > 0 && drafts->count > 1 && suit_columns(format, drafts))
-        return write_columns(memory, format, drafts, unit->text, error);
+    if (first > 0 && drafts->count > 1 && drafts->all.count <= COLUMN_TOKENS &&
+        memchr(drafts->is_wrong, true, drafts->count) == NULL) {
+        if (!read_columns(memory, format, drafts, error))
+            return false;
+        if (format_can_write_columns(&memory->columns))
+            return format_write_columns(&memory->columns, drafts->count, unit->text, NULL, error);
+    }
     for (size_t i = 0; i < count; i++) {
         struct planned_case made = {.tokens = drafts->all};
         if (i < drafts->count && !drafts->is_wrong[i]) {

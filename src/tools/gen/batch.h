@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/queue.h"
+#include "format/columns.h"
 #include "gen/case.h"
 #include "gen/plan.h"
 
@@ -11,7 +12,8 @@ struct batch_memory {
     struct gen_memory cases;
     struct buffer tokens;
     struct buffer words;
-    struct region columns;
+    struct columns columns;
+    struct arena arena;
 };
 
 void batch_memory_free(struct batch_memory *memory);

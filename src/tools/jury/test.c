@@ -28,23 +28,11 @@ static bool has_format(const struct jury *jury) {
 
 /* ---- Through the engine ---- */
 
-/* Case `index` of a batch, as a batch of its own. */
-static struct batch one_case(const struct batch *batch, size_t index) {
-    if (batch->count == 1)
-        return *batch;
-    return (struct batch){.first_case = batch->first_case + index,
-                          .count = 1,
-                          .cases = &batch->cases[index],
-                          .verdicts = &batch->verdicts[index],
-                          .verdict_count = 1,
-                          .texts = batch->texts != NULL ? &batch->texts[index] : NULL};
-}
-
 static bool emit_joined_lines(void *answers, const struct batch *batch, struct buffer *text,
                               spg_error *error) {
     const struct run answering = answers_run(answers);
     for (size_t i = 0; i < batch->count; i++) {
-        struct batch alone = one_case(batch, i);
+        struct batch alone = batch_of_case(batch, i);
         size_t at = text->size;
         if (!answering.emit(answering.emit_context, &alone, text, error))
             return false;

@@ -64,9 +64,8 @@ static bool write_batch(void *context, const struct batch *batch, struct buffer 
     bool fine = buffer_append(text, &header, sizeof header, error) &&
                 buffer_append(text, ends, header.count * sizeof *ends, error) &&
                 append_sums(cutter, tokens, header.count, text, error);
-    if (batch->columns != NULL && !format->has_words && first == batch->first_case)
-        fine =
-            fine && format_write_columns(format, batch->columns, header.count, text, ends, error);
+    if (first == batch->first_case && format_can_write_columns(batch->columns))
+        fine = fine && format_write_columns(batch->columns, header.count, text, ends, error);
     else
         for (size_t i = 0; fine && i < header.count; ends[i++] = text->size)
             fine = format_write_case(format, &tokens[i], false, text, error);
@@ -247,7 +246,7 @@ bool cut_input(struct worker *worker, const struct run *run, const struct cut *c
     }
     struct run cutting = *run;
     cutting.detail = DETAIL_CASES;
-    cutting.wants_tokens = true;
+    cutting.wants_tokens = cutting.wants_line_ends = true;
     cutting.emit = write_batch;
     cutting.deliver = take_batches;
     cutting.emit_context = &cutter;

@@ -232,19 +232,40 @@ static bool count_case(const struct measures *measures, struct thread_tally *own
     return true;
 }
 
-static inline void count_verdict(const struct game_notes *notes, struct thread_tally *own,
-                                 int64_t n, const spg_case *position, const spg_verdict *verdict) {
-    own->verdicts[size_class(n)][n & 1][verdict->draw ? DRAW : verdict->first_wins]++;
-    for (unsigned i = 0; i < MAX_SPECIAL_CASES && notes->special_cases[i].holds != NULL; i++)
-        if (!(own->tally.specials & 1U << i) && notes->special_cases[i].holds(position))
-            own->tally.specials |= 1U << i;
+/* Counts the verdicts of one case of the batch. */
+static inline void count_verdicts(const struct game_notes *notes, struct thread_tally *own,
+                                  int64_t n, const struct batch *batch, size_t index) {
+    const size_t end = batch_verdict_end(batch, index);
+    for (size_t k = index > 0 ? batch_verdict_end(batch, index - 1) : 0; k < end; k++) {
+        const spg_verdict *verdict = &batch->verdicts[k];
+        own->verdicts[size_class(n)][n & 1][verdict->draw ? DRAW : verdict->first_wins]++;
+        for (unsigned i = 0; i < MAX_SPECIAL_CASES && notes->special_cases[i].holds != NULL; i++) {
+            if (own->tally.specials & 1U << i)
+                continue;
+            const spg_values heaps = heap_list(batch->heaps, k);
+            spg_case position = batch->cases[index];
+            position.heaps = heaps.at;
+            position.heap_count = heaps.count;
+            own->tally.specials |= (unsigned)notes->special_cases[i].holds(&position) << i;
+        }
+    }
+}
+
+/* Whether each step has a run of its own in every case, and the case is its only structure. */
+static bool is_flat(const struct format *format) {
+    for (unsigned i = 0; i < format->step_count; i++)
+        if (format->steps[i].kind == STEP_STRUCTURE
+                ? i != format->first_structure
+                : format->steps[i].kind == STEP_GROUP && format->steps[i].width == 0)
+            return false;
+    return true;
 }
 
 /* Whether nothing is left to learn about the values of a case but their ranges and its one n. */
 static bool suits_columns(const struct measures *measures, const struct tally *tally) {
     const struct format *format = &measures->problem->format;
-    return !format->has_words && field_set_has(format->singles, measures->size_field) &&
-           measures->sum_count == 0 &&
+    return !format->has_words && is_flat(format) &&
+           field_set_has(format->singles, measures->size_field) && measures->sum_count == 0 &&
            (unsigned)__builtin_popcountll(tally->tight) == measures->comparison_count;
 }
 
@@ -256,10 +277,10 @@ static void count_step_ranges(struct tally *tally, const struct format *format,
     for (size_t k = item_labels(&item); k < item.width; k++) {
         const unsigned field = item_column(&item, k)->field;
         if (field != NO_FIELD && item.kind == ITEM_VALUE)
-            count_range(&tally->fields[field], batch->columns->values[field], batch->count, 1);
+            count_range(&tally->fields[field], column->values, batch->count, 1);
         for (size_t i = 0; field != NO_FIELD && item.kind != ITEM_VALUE && i < batch->count; i++)
-            count_range(&tally->fields[field], tokens + column->start[i] + k, column->rows[i],
-                        item.width);
+            count_range(&tally->fields[field], tokens + place_at(column->start, i) + k,
+                        (size_t)column->values[i], item.width);
     }
 }
 
@@ -275,15 +296,14 @@ static bool count_columns(const struct stats_collector *collector, struct thread
             if (!count_structure(own, &batch->cases[i], step->structure, error))
                 return false;
     }
-    const int64_t *n = batch->columns->values[measures->size_field];
+    const int64_t *n = batch->columns->steps[format->fields[measures->size_field].step].values;
     int128 sum_n = own->tally.sum_n;
     for (size_t i = 0; i < batch->count; i++)
         sum_n += n[i];
     own->tally.sum_n = saturated(sum_n);
     if (problem_has_winners(measures->problem))
         for (size_t i = 0; i < batch->count; i++)
-            count_verdict(collector->notes, own, MAX(n[i], 0), &batch->cases[i],
-                          &batch->verdicts[i]);
+            count_verdicts(collector->notes, own, MAX(n[i], 0), batch, i);
     return true;
 }
 
@@ -298,19 +318,15 @@ static bool count_batch(void *context, const struct batch *batch, struct buffer 
         hash += hash_tokens(&batch->tokens[i], batch->first_case + i);
     own->tally.fingerprint += hash;
     own->tally.cases += new_cases;
-    if (batch->columns != NULL && suits_columns(collector->measures, &own->tally))
+    if (batch->columns != NULL && new_cases > 0 && !batch->case_goes_on &&
+        suits_columns(collector->measures, &own->tally))
         return count_columns(collector, own, batch, error);
-    for (size_t i = 0; i < new_cases; i++) {
-        if (!count_case(collector->measures, own, &batch->cases[i], &batch->tokens[i],
-                        batch->first_case + i, error))
+    for (size_t i = 0; i < batch->count; i++) {
+        if (i < new_cases && !count_case(collector->measures, own, &batch->cases[i],
+                                         &batch->tokens[i], batch->first_case + i, error))
             return false;
-        if (batch->heaps == NULL && problem_has_winners(collector->measures->problem))
-            count_verdict(collector->notes, own, own->n, &batch->cases[i], &batch->verdicts[i]);
-    }
-    for (size_t i = 0; batch->heaps != NULL && batch->texts == NULL && i < batch->verdict_count;
-         i++) {
-        spg_case position = batch_position(batch, i);
-        count_verdict(collector->notes, own, own->n, &position, &batch->verdicts[i]);
+        if (problem_has_winners(collector->measures->problem))
+            count_verdicts(collector->notes, own, own->n, batch, i);
     }
     return true;
 }

@@ -51,31 +51,53 @@ static KERNEL_TARGET size_t find_xor(const uint16_t *a, const uint16_t *b, size_
     return count;
 }
 
-/* The steps of table_value(), in 32 bits. The heaps of a step change places, which no XOR minds. */
+/* The steps of table_value(), in 32 bits, for eight heaps. The first four get the even lanes of
+ * *values, and the others the odd ones. Returns false if one is larger than `most`. */
+static KERNEL_TARGET ALWAYS_INLINE bool look_up_eight(struct table_view view, uint32_t most,
+                                                      const int64_t *heaps, __m256i *values) {
+    const __m256i start = splat(view.period.start);
+    const __m256i length = splat(view.period.length);
+    const __m256i reciprocal = splat(view.reciprocal >> 32);
+    const __m256i highest = _mm256_set1_epi64x(most); /* and 0 for the upper half */
+    const __m256i even = load(heaps);
+    const __m256i odd = load(heaps + 4);
+    const __m256i worst = _mm256_max_epu32(_mm256_max_epu32(even, odd), highest);
+    if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(worst, highest)) != -1)
+        return false;
+    __m256i heap = _mm256_or_si256(even, _mm256_slli_epi64(odd, 32));
+    __m256i low = _mm256_mul_epu32(_mm256_sub_epi32(even, start), reciprocal);
+    __m256i high = _mm256_mul_epu32(_mm256_sub_epi32(odd, start), reciprocal);
+    __m256i quotient = _mm256_blend_epi32(_mm256_srli_epi64(low, 32), high, 0xaa);
+    __m256i rest =
+        _mm256_sub_epi32(_mm256_sub_epi32(heap, start), _mm256_mullo_epi32(quotient, length));
+    rest = _mm256_min_epu32(rest, _mm256_sub_epi32(rest, length));
+    __m256i index = _mm256_min_epu32(heap, _mm256_add_epi32(start, rest));
+    *values = _mm256_i32gather_epi32((const int *)view.values, index, 4);
+    return true;
+}
+
+KERNEL_TARGET size_t avx2_look_up_small_heaps(const struct table_view *view, const int64_t *heaps,
+                                              size_t count, int64_t *values) {
+    const struct table_view own = *view;
+    const uint32_t most = (uint32_t)MIN(own.covered - 1, UINT32_MAX);
+    size_t done = 0;
+    for (__m256i eight; done + SUM_STEP <= count && look_up_eight(own, most, heaps + done, &eight);
+         done += SUM_STEP) {
+        store(values + done, _mm256_blend_epi32(eight, _mm256_setzero_si256(), 0xaa));
+        store(values + done + 4, _mm256_srli_epi64(eight, 32));
+    }
+    return done;
+}
+
 KERNEL_TARGET size_t avx2_sum_small_heaps(const struct table_view *view, const int64_t *heaps,
                                           size_t count, uint32_t *sum) {
-    const __m256i start = splat(view->period.start);
-    const __m256i length = splat(view->period.length);
-    const __m256i reciprocal = splat(view->reciprocal >> 32);
-    const __m256i upper_halves = _mm256_set1_epi64x(-(1LL << 32));
-    const uint32_t *values = view->values;
+    const struct table_view own = *view;
     __m256i sums = _mm256_setzero_si256();
     size_t done = 0;
-    for (; done + SUM_STEP <= count; done += SUM_STEP) {
-        __m256i even = load(heaps + done);
-        __m256i odd = load(heaps + done + 4);
-        if (!_mm256_testz_si256(_mm256_or_si256(even, odd), upper_halves))
-            break;
-        __m256i heap = _mm256_or_si256(even, _mm256_slli_epi64(odd, 32));
-        __m256i low = _mm256_mul_epu32(_mm256_sub_epi32(even, start), reciprocal);
-        __m256i high = _mm256_mul_epu32(_mm256_sub_epi32(odd, start), reciprocal);
-        __m256i quotient = _mm256_blend_epi32(_mm256_srli_epi64(low, 32), high, 0xaa);
-        __m256i rest =
-            _mm256_sub_epi32(_mm256_sub_epi32(heap, start), _mm256_mullo_epi32(quotient, length));
-        rest = _mm256_min_epu32(rest, _mm256_sub_epi32(rest, length));
-        __m256i index = _mm256_min_epu32(heap, _mm256_add_epi32(start, rest));
-        sums = _mm256_xor_si256(sums, _mm256_i32gather_epi32((const int *)values, index, 4));
-    }
+    for (__m256i eight;
+         done + SUM_STEP <= count && look_up_eight(own, UINT32_MAX, heaps + done, &eight);
+         done += SUM_STEP)
+        sums = _mm256_xor_si256(sums, eight);
     uint32_t lanes[SUM_STEP];
     store(lanes, sums);
     for (size_t i = 0; i < SUM_STEP; i++)

@@ -42,3 +42,7 @@ extern const struct lanes AVX512_LANES;
  * has put into *sum. */
 size_t avx2_sum_small_heaps(const struct table_view *view, const int64_t *heaps, size_t count,
                             uint32_t *sum);
+
+/* Likewise for table_look_up(), with a view that covers something. */
+size_t avx2_look_up_small_heaps(const struct table_view *view, const int64_t *heaps, size_t count,
+                                int64_t *values);

@@ -23,6 +23,10 @@ static inline uint32_t table_value(const struct table_view *view, uint64_t heap)
     return view->values[MIN(heap, view->period.start + rest)];
 }
 
+/* Writes the value of each heap. Returns false if the view does not cover one of them. */
+bool table_look_up(const struct table_view *view, const int64_t *heaps, size_t count,
+                   int64_t *values, const struct kernel *kernel);
+
 /* The XOR of the values of heaps that the view covers. `kernel` may be NULL. */
 uint32_t table_sum(const struct table_view *view, const int64_t *heaps, size_t count,
                    const struct kernel *kernel);
