@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "engine/answers.h"
 #include "engine/evaluate.h"
 #include "explain/replies.h"
 #include "format/record.h"
+#include "games/games.h"
+#include "gen/case.h"
 #include "per_game/per_game.h"
-#include "scan/scan.h"
 
 struct explainer {
     struct explained explained; /* its position is set only while the case is being played */
@@ -22,8 +22,9 @@ struct explainer {
 
     struct answers *answers;
     struct worker *worker;
-    struct arena arena; /* holds the tokens */
-    struct tokens tokens;
+    struct tokens tokens; /* in the next two */
+    struct buffer numbers;
+    struct buffer words;
     struct record record;
     struct buffer answer; /* what `solve` prints for the verdict, without the last newline */
     bool (*write)(const struct explainer *explainer, struct buffer *text, spg_error *error);
@@ -217,24 +218,14 @@ void explainer_free(struct explainer *explainer) {
     if (explainer == NULL)
         return;
     answers_free(explainer->answers);
-    arena_free(&explainer->arena);
+    buffer_free(&explainer->numbers);
+    buffer_free(&explainer->words);
     record_free(&explainer->record);
     buffer_free(&explainer->answer);
     free(explainer);
 }
 
 /* ---- Copying the case out of the input ---- */
-
-/* How much of the text behind `words` the case's words lie in. */
-static size_t words_size(const struct format *format, const struct record *record) {
-    size_t size = 0;
-    for (unsigned field = 0; field < format->field_count; field++) {
-        spg_values spans = record->fields[field];
-        for (size_t i = 0; format->fields[field].is_word && i < spans.count; i++)
-            size = MAX(size, span_offset(spans.at[i]) + span_length(spans.at[i]));
-    }
-    return size;
-}
 
 /* Only one batch holds the case, so only one thread writes. */
 static bool copy_case(void *context, const struct batch *batch, struct buffer *text,
@@ -246,18 +237,11 @@ static bool copy_case(void *context, const struct batch *batch, struct buffer *t
     if (index >= batch->count || batch->earlier_verdicts > 0)
         return true;
     const struct tokens *found = &batch->tokens[index];
-    struct tokens *copy = &explainer->tokens;
-    *copy = *found;
-    copy->numbers =
-        arena_copy(&explainer->arena, found->numbers, found->count * sizeof *found->numbers, error);
-    if (copy->numbers == NULL ||
-        !record_read(&explainer->record, format, copy, ~(field_set)0, error))
+    if (!tokens_append(format, found, &explainer->numbers, &explainer->words, error))
         return false;
-    if (!format->has_words)
-        return true;
-    copy->words =
-        arena_copy(&explainer->arena, found->words, words_size(format, &explainer->record), error);
-    return copy->words != NULL;
+    explainer->tokens = (struct tokens){(const void *)explainer->numbers.data, found->count,
+                                        explainer->words.data, found->case_count};
+    return record_read(&explainer->record, format, &explainer->tokens, 0, error);
 }
 
 struct run explainer_run(struct explainer *explainer) {
@@ -269,13 +253,9 @@ struct run explainer_run(struct explainer *explainer) {
 
 /* ---- Playing the copy ---- */
 
-static bool play(struct explainer *explainer, enum detail detail,
-                 bool (*emit)(void *, const struct batch *, struct buffer *, spg_error *),
-                 struct buffer *text, spg_error *error) {
-    const struct run run = {.problem = explainer->explained.problem,
-                            .detail = detail,
-                            .emit = emit,
-                            .emit_context = explainer};
+static bool play(struct explainer *explainer, struct run run, struct buffer *text,
+                 spg_error *error) {
+    run.emit_context = explainer;
     if (evaluate_tokens(explainer->worker, &run, &explainer->tokens, text, error))
         return true;
     if (error->case_number != 0)
@@ -313,7 +293,9 @@ bool explainer_solve(struct explainer *explainer, struct worker *worker, uint64_
         return error_set(error, SPG_BAD_REQUEST,
                          "there is no case %" PRIu64 ": the input has %" PRIu64 " case%s",
                          explainer->case_number, input_cases, plural(input_cases));
-    if (!play(explainer, DETAIL_MOVES, keep_verdict, answer, error))
+    const struct run run = {explainer->explained.problem, .detail = DETAIL_MOVES,
+                            .emit = keep_verdict};
+    if (!play(explainer, run, answer, error))
         return false;
     if (explainer->verdict_number > explainer->verdict_count)
         return error_set(error, SPG_BAD_REQUEST,
@@ -325,7 +307,6 @@ bool explainer_solve(struct explainer *explainer, struct worker *worker, uint64_
     return true;
 }
 
-/* Finding a move may use up a tree's values, so this comes in a play of its own, without moves. */
 static bool write_explanation(void *context, const struct batch *batch, struct buffer *text,
                               spg_error *error) {
     struct explainer *explainer = context;
@@ -339,12 +320,23 @@ static bool write_explanation(void *context, const struct batch *batch, struct b
     return ok;
 }
 
+/* Finding a move may use up a tree's values, so the case is read again, and played without moves.
+ * A plug-in's search may be long, and its verdict is all that is explained, so it is not played. */
+static bool play_again(struct explainer *explainer, struct buffer *text, spg_error *error) {
+    struct problem problem = *explainer->explained.problem;
+    const spg_game unplayed = game_unplayed(problem.game);
+    if (!game_is_built_in(problem.game))
+        problem.game = &unplayed;
+    const struct run run = {&problem, .detail = DETAIL_TREES, .emit = write_explanation};
+    return play(explainer, run, text, error);
+}
+
 bool explainer_words(struct explainer *explainer, struct buffer *text, spg_error *error) {
     explainer->write = write_words;
-    return play(explainer, DETAIL_TREES, write_explanation, text, error);
+    return play_again(explainer, text, error);
 }
 
 bool explainer_picture(struct explainer *explainer, struct buffer *dot, spg_error *error) {
     explainer->write = write_picture;
-    return play(explainer, DETAIL_TREES, write_explanation, dot, error);
+    return play_again(explainer, dot, error);
 }
