@@ -161,7 +161,6 @@ static struct game_position *list_option(struct spg_options *options, struct gam
     struct listing *listing = options->listing;
     struct game_position *parts =
         arena_reserve(listing->arena, option.part_count, sizeof *parts, options->error);
-    option.number = options->move_count;
     option.parts = parts;
     if (!solves(options) && options->move_count == listing->most)
         options->ignored_calls = 1;

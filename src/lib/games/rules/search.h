@@ -34,7 +34,6 @@ static inline bool search_value(struct search *search, const struct game_positio
 
 /* What one move leads to. */
 struct game_option {
-    uint64_t number;   /* its place among the position's moves, from 1 */
     uint32_t named[2]; /* on a tree, the labels that spg_end_move gave; 0 where there is none */
     uint32_t value;    /* the XOR of the parts' values */
     const struct game_position *parts; /* trees keep their labels */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "games/rules/minimax.h"
 #include "games/rules/options.h"
 
 bool tree_move_reserve(struct tree_move *tree, uint32_t n, spg_error *error) {
@@ -73,6 +74,8 @@ static uint32_t move_mark(const struct spg_options *options) {
 /* Whether to carry out a call that names these two vertices. */
 static inline bool admit(const spg_position *seen, const char *call, uint32_t u, uint32_t v) {
     struct spg_options *options = seen->options;
+    if (UNLIKELY(options == NULL))
+        return minimax_blame_rules(seen->minimax, "call %s, expected spg_go", call);
     if (!options_admit(options))
         return false;
     if (u - 1 < seen->n && v - 1 < seen->n)

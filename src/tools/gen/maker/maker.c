@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "gen/maker/listing.h"
-#include "gen/maker/pick.h"
 #include "scan/scan.h"
 
 /* A row that comes to a dead end is made again, as long as such rows are the exception. */

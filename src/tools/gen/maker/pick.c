@@ -1,7 +1,6 @@
 /* One number at a time: which values are allowed, which of those are preferred, and the draw. */
-#include "gen/maker/pick.h"
-
 #include "gen/maker/listing.h"
+#include "gen/maker/maker.h"
 
 /* ---- Which values to prefer ---- */
 

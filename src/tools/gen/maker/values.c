@@ -1,7 +1,7 @@
 /* The numbers of a case: single ones, arrays, and the columns of groups. */
 #include "format/facts.h"
 #include "gen/maker/listing.h"
-#include "gen/maker/pick.h"
+#include "gen/maker/maker.h"
 
 enum { SWAPS_TRIED = 64 };
 
