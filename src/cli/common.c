@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/game_operand.h"
-#include "cli/progress.h"
 #include "cli/set_options.h"
 
 const struct cli_option OPTION_THREADS = {
@@ -50,12 +49,8 @@ static bool read_changes(const struct args *args, struct problem_changes *change
 bool common_problem(const struct args *args, struct problem *problem, spg_error *error) {
     static struct problem owner; /* of the memory, which lasts as long as the command */
     struct problem_changes changes;
-    problem_free(&owner);
-    struct set_choice choice = {0};
-    bool ok = read_changes(args, &changes, error) && set_choice_read(&choice, args, NULL, error) &&
-              game_operand_open(args->operands[0], &changes, &choice.options, &owner, error);
-    set_choice_free(&choice);
-    if (!ok)
+    if (!read_changes(args, &changes, error) || !set_options_read(args, error) ||
+        !game_operand_open(args->operands[0], &changes, &owner, error))
         return false;
     *problem = owner;
     if (args_has(args, &OPTION_WIN))
@@ -102,18 +97,4 @@ struct operands common_inputs(char *const *paths, size_t count) {
 
 const char *common_input_name(const char *path) {
     return path_is_dash(path) ? "<stdin>" : path;
-}
-
-bool common_run_path(const struct args *args, struct worker *worker, const struct run *run,
-                     const char *path, struct run_totals *totals, spg_error *error) {
-    struct stream *input = infile_open_operand(path, error);
-    if (input == NULL)
-        return false;
-    struct progress progress = progress_start(args);
-    struct run shown = *run;
-    if (run->progress.function == NULL)
-        shown.progress = progress_bar_callback(&progress);
-    bool fine = run_input(worker, &shown, input, common_input_name(path), totals, error);
-    progress_clear(&progress);
-    return fine;
 }

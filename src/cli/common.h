@@ -26,7 +26,7 @@ extern const struct cli_option OPTION_MAX_SUM_N;
 #define WORD_OPTIONS &OPTION_WIN, &OPTION_LOSE
 
 /* The problem that the first operand names, as changed by those of the options above that the
- * command takes. It lasts until the next call, and the caller frees nothing. */
+ * command takes. Call it once. The caller frees nothing. */
 bool common_problem(const struct args *args, struct problem *problem, spg_error *error);
 
 /* The subtask that `option` names, or 0. */
@@ -38,11 +38,6 @@ const char *common_forced_kernel(void);
 
 /* Opens an engine by -j and SPRAGUE_KERNEL. */
 struct worker *common_engine(const struct args *args, spg_error *error);
-
-/* Runs the file at `path`, or standard input for "-". Unless the run has a progress function of its
- * own or -q was given, it shows progress. */
-bool common_run_path(const struct args *args, struct worker *worker, const struct run *run,
-                     const char *path, struct run_totals *totals, spg_error *error);
 
 /* The operands after GAME or, if there are none and GAME is a package, that package. */
 struct operands common_set_paths(const struct args *args);

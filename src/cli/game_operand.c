@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/plugin.h"
+#include "cli/set_options.h"
 #include "cli/target.h"
 #include "io/infile.h"
 #include "io/path.h"
@@ -77,16 +78,16 @@ static bool open_file(const char *path, struct problem_options options, struct p
 }
 
 bool game_operand_open(const char *operand, const struct problem_changes *changes,
-                       const struct set_options *choice, struct problem *problem,
-                       spg_error *error) {
+                       struct problem *problem, spg_error *error) {
     const struct problem_options options = {.changes = *changes};
     struct stat status;
     bool exists = stat(operand, &status) == 0;
     /* A built-in name hides a file of that name, but "nim (1).spg" is no game line. */
     if (problem_is_built_in(operand) && !(exists && strpbrk(operand, "( ") != NULL))
         return problem_open(operand, &options, problem, error);
+    const struct set_options choice = set_options_given();
     if (exists && package_may_be_at(operand))
-        return package_open_problem(&package, operand, choice, &options, problem, error);
+        return package_open_problem(&package, operand, &choice, &options, problem, error);
     bool is_folder = exists && S_ISDIR(status.st_mode);
     bool is_path = strchr(operand, '/') != NULL || path_ends_with(operand, ".spg");
     if (is_folder && is_path)

@@ -3,10 +3,9 @@
 
 #include "sets/kattis/package.h"
 
-/* No output may then replace the files that it read or lists. `choice` says which programs of
- * a package to leave out. */
+/* No output may then replace the files that it read or lists. */
 bool game_operand_open(const char *operand, const struct problem_changes *changes,
-                       const struct set_options *choice, struct problem *problem, spg_error *error);
+                       struct problem *problem, spg_error *error);
 
 /* NULL unless that was a package. */
 const struct test_rules *game_operand_package_rules(void);

@@ -22,8 +22,8 @@ struct suite_output {
 };
 
 static struct stream *open_text(const struct buffer *text, spg_error *error) {
-    return text != NULL && text->size > 0 ? stream_from_memory(text->data, text->size, error)
-                                          : stream_from_memory("", 0, error);
+    return text != NULL ? stream_from_memory(text->data, text->size, error)
+                        : stream_from_memory("", 0, error);
 }
 
 static bool add_to_upload(struct suite_output *output, const struct suite_test *test,
@@ -132,18 +132,11 @@ static void show_progress(void *progress, const char *text) {
     progress_show(progress, "%s", text);
 }
 
-static void show_lines(const struct buffer *lines) {
-    for (size_t at = 0, length = 0; at < lines->size; at += length + 1) {
-        length = strcspn(lines->data + at, "\n");
-        report_line(stderr, "%.*s", (int)length, lines->data + at);
-    }
-}
-
 static void show_report(const struct suite_report *report, const struct format *format,
                         bool quiet) {
     if (!quiet)
-        show_lines(&report->notes);
-    show_lines(&report->warnings);
+        report_lines(stderr, &report->notes, SIZE_MAX);
+    report_lines(stderr, &report->warnings, SIZE_MAX);
     if (report->failed_name != NULL) {
         failure_show(stderr, &report->failure, format);
         report_line(stderr, "%s", "");

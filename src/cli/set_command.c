@@ -12,7 +12,6 @@ bool set_command_start(struct set_command *command, const struct args *args, spg
     return common_problem(args, &command->problem, error) &&
            common_subtask(args, &OPTION_TESTS_SUBTASK, &command->problem, &command->subtask,
                           error) &&
-           set_choice_read(&command->choice, args, NULL, error) &&
            (command->worker = common_engine(args, error)) != NULL;
 }
 
@@ -21,7 +20,8 @@ bool set_command_open(struct set_command *command, char *const *paths, size_t pa
     command->paths = common_inputs(paths, path_count);
     command->walk = walk;
     command->walk.progress = progress_bar_callback(&command->progress);
-    struct set_options options = command->choice.options;
+    struct set_options options = set_options_given();
+    options.with_answers = command->with_answers;
     options.early = game_operand_package_rules() == NULL ? &command->walk : NULL;
     options.worker = command->worker;
     options.progress = command->walk.progress;
@@ -32,7 +32,6 @@ bool set_command_open(struct set_command *command, char *const *paths, size_t pa
 
 void set_command_close(struct set_command *command) {
     set_close(&command->set);
-    set_choice_free(&command->choice);
     engine_close(command->worker);
 }
 

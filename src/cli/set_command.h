@@ -17,7 +17,7 @@ struct set_command {
     struct problem problem; /* its limits as the options changed them */
     unsigned subtask;       /* from --subtask, or 0 */
     struct operands paths;
-    struct set_choice choice;
+    bool with_answers; /* for the caller to set, as in struct set_options */
     struct set set;
     struct walk walk;
     struct worker *worker;

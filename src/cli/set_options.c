@@ -10,25 +10,27 @@ const struct cli_option OPTION_INPUTS = {
     .name = "inputs", .value = "PATTERN", .help = "how tests are named, such as 'q{}.dat'"};
 const struct cli_option OPTION_ANSWERS = {
     .name = "answers", .value = "PATTERN", .help = "how their answers are, such as 'r{}.dat'"};
+const struct cli_option OPTION_SUFFIX = {
+    .name = "suffix", .value = "SUFFIX", .help = "what the answer to X.in ends in, such as .out"};
 const struct cli_option OPTION_EXCLUDE = {
     .name = "exclude", .value = "GLOB", .help = "leave out such files or folders; may be repeated"};
 const struct cli_option OPTION_LIST_OTHERS = {
     .name = "verbose", .letter = 'v', .help = "list the files that are not tests or answers"};
 
-bool set_choice_read(struct set_choice *choice, const struct args *args, const char *suffix,
-                     spg_error *error) {
-    *choice = (struct set_choice){.options = {.naming = &choice->naming}};
-    if (!args_all_texts(args, &OPTION_EXCLUDE, &choice->excluded, error))
-        return false;
-    choice->options.excluded = (const char *const *)choice->excluded.data;
-    choice->options.excluded_count = choice->excluded.size / sizeof(const char *);
-    struct naming_options names = {args_text(args, &OPTION_INPUTS),
-                                   args_text(args, &OPTION_ANSWERS), suffix};
-    return naming_start(&choice->naming, names, error);
+static struct naming naming;
+static struct buffer excluded;
+
+bool set_options_read(const struct args *args, spg_error *error) {
+    const struct naming_options names = {args_text(args, &OPTION_INPUTS),
+                                         args_text(args, &OPTION_ANSWERS),
+                                         args_text(args, &OPTION_SUFFIX)};
+    return args_all_texts(args, &OPTION_EXCLUDE, &excluded, error) &&
+           naming_start(&naming, names, error);
 }
 
-void set_choice_free(struct set_choice *choice) {
-    buffer_free(&choice->excluded);
+struct set_options set_options_given(void) {
+    return (struct set_options){&naming, (const char *const *)excluded.data,
+                                .excluded_count = excluded.size / sizeof(const char *)};
 }
 
 bool set_report_other_files(const struct set *set, const struct args *args, size_t *unread_tests,

@@ -6,6 +6,7 @@
 
 extern const struct cli_option OPTION_INPUTS;
 extern const struct cli_option OPTION_ANSWERS;
+extern const struct cli_option OPTION_SUFFIX;
 extern const struct cli_option OPTION_EXCLUDE;
 extern const struct cli_option OPTION_LIST_OTHERS;
 
@@ -13,19 +14,11 @@ extern const struct cli_option OPTION_LIST_OTHERS;
 #define SET_OPTIONS &OPTION_INPUTS, &OPTION_ANSWERS, &OPTION_EXCLUDE, &OPTION_LIST_OTHERS
 #define SET_REPEATABLE OPTIONS(&OPTION_EXCLUDE)
 
-/* Once read, it must not be moved in memory. */
-struct set_choice {
-    struct set_options options; /* its `naming` and `excluded` */
-    struct naming naming;
-    struct buffer excluded;
-};
+/* common_problem calls this, since its GAME may be a package. */
+bool set_options_read(const struct args *args, spg_error *error);
 
-/* `suffix` is that of answers, or NULL. Call set_choice_free whatever the outcome. */
-bool set_choice_read(struct set_choice *choice, const struct args *args, const char *suffix,
-                     spg_error *error);
-
-/* Accepts a zeroed one. */
-void set_choice_free(struct set_choice *choice);
+/* The `naming` and `excluded` that it has read. They last as long as the command. */
+struct set_options set_options_given(void);
 
 /* On standard error, names the files that look like tests and are not read, and counts the other
  * files, or with -v lists them. *unread_tests is how many evidently are tests. */

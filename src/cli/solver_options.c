@@ -72,12 +72,7 @@ static void show_build_log(const struct jury *jury, spg_error *error) {
             continue;
         if (program->unsupported && jury->package_rules != NULL)
             error_append(error, "; --exclude leaves it out");
-        const char *line = program->build_log.size > 0 ? program->build_log.data : "";
-        for (int shown = 0; *line != '\0' && shown < MOST_LINES; shown++) {
-            size_t length = strcspn(line, "\n");
-            report_line(stderr, "%.*s", (int)length, line);
-            line += length + (line[length] == '\n');
-        }
+        report_lines(stderr, &program->build_log, MOST_LINES);
         return;
     }
 }

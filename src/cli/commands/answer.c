@@ -6,7 +6,6 @@
 #include "cli/explore_check.h"
 #include "cli/report.h"
 #include "cli/set_options.h"
-#include "cli/signals.h"
 #include "cli/solver_options.h"
 
 static const struct cli_option OPTION_PLACE = {.name = "output",
@@ -19,8 +18,6 @@ static const struct cli_option OPTION_CHECK = {
     .name = "check", .help = "only report wrong, missing and stray answers"};
 static const struct cli_option OPTION_FORCE = {.name = "force",
                                                .help = "replace answers and files that differ"};
-static const struct cli_option OPTION_SUFFIX = {
-    .name = "suffix", .value = "SUFFIX", .help = "what the answer to X.in ends in, such as .out"};
 static const struct cli_option OPTION_SHARD = {
     .name = "shard", .value = "I/N", .help = "take only share I of N of the tests, I from 1"};
 
@@ -31,7 +28,6 @@ struct answer_job {
     struct upload *upload;
     struct answer_report report;
     struct report_files files;
-    struct set_choice choice;
 };
 
 /* ---- Options ---- */
@@ -53,9 +49,9 @@ static bool read_shard(const struct args *args, struct answer_request *request, 
 }
 
 static bool check_request(const struct answer_request *request, spg_error *error) {
-    if (request->check && (request->output != NULL || request->force))
+    if (request->check && (request->output != NULL || request->writing.force))
         return error_set(error, SPG_BAD_REQUEST, "--check writes nothing, so it takes no %s",
-                         request->force ? "--force" : "-o");
+                         request->writing.force ? "--force" : "-o");
     if (request->output == NULL && request->with_inputs)
         return error_set(error, SPG_BAD_REQUEST, "--with-inputs needs -o");
     for (size_t i = 0; i < request->path_count; i++) {
@@ -79,21 +75,18 @@ static bool read_request(const struct args *args, struct answer_job *job,
     *request = (struct answer_request){.jury = &job->jury,
                                        .paths = paths.items,
                                        .path_count = paths.count,
+                                       .set = set_options_given(),
                                        .check = args_has(args, &OPTION_CHECK),
-                                       .force = args_has(args, &OPTION_FORCE),
                                        .with_inputs = args_has(args, &OPTION_WITH_INPUTS),
                                        .output = args_text(args, &OPTION_PLACE),
-                                       .watcher = &SIGNALS_WATCHER,
-                                       .files = target_files(),
+                                       .writing = target_writing(args_has(args, &OPTION_FORCE)),
                                        .report = answer_report_add,
                                        .context = &job->report,
                                        .progress = progress_bar_callback(&job->report.progress)};
     if (paths.count == 0)
         return error_set(error, SPG_BAD_REQUEST, "answer takes GAME PATH...");
-    if (!read_shard(args, request, error) ||
-        !set_choice_read(&job->choice, args, args_text(args, &OPTION_SUFFIX), error))
+    if (!read_shard(args, request, error))
         return false;
-    request->set = job->choice.options;
     if (args_has(args, &OPTION_FOR) && (request->check || request->shard_count > 1))
         return error_set(error, SPG_BAD_REQUEST, "--for writes a whole upload, so it takes no %s",
                          request->check ? "--check" : "--shard");
@@ -118,7 +111,7 @@ static bool open_jury(const struct args *args, struct answer_job *job, spg_error
 static bool write_upload(const struct args *args, struct answer_job *job,
                          const struct answer_request *request, spg_error *error) {
     const struct upload_request wanted = {
-        .jury = &job->jury, .output = request->output, .writing = target_writing(request->force)};
+        .jury = &job->jury, .output = request->output, .writing = request->writing};
     bool *withheld = &job->report.withheld;
     job->upload = target_open_upload(args, job->worker, wanted, error);
     return job->upload != NULL && upload_add_set(job->upload, *request, withheld, error) &&
@@ -158,7 +151,6 @@ static int run_answer(const struct args *args) {
     upload_close(job.upload);
     jury_close(&job.jury);
     engine_close(job.worker);
-    set_choice_free(&job.choice);
     answer_report_free(&job.report);
     return ok ? (int)job.report.status : report_error(&error);
 }

@@ -57,7 +57,6 @@ struct bench {
     struct benchmark benchmark; /* the mode says which of these three is run */
     struct scale scale;
     struct bench_set on_set;
-    struct set_choice choice;
     struct set set;
     struct word_list paths; /* of the set, if the samples were added */
 };
@@ -273,9 +272,7 @@ static bool add_samples(struct bench *bench, struct operands paths,
 static bool open_set(struct bench *bench, spg_error *error) {
     const struct args *args = bench->args;
     const struct set *set = &bench->set;
-    if (!set_choice_read(&bench->choice, args, NULL, error))
-        return false;
-    struct set_options options = bench->choice.options;
+    struct set_options options = set_options_given();
     options.with_answers = true;
     options.worker = bench->worker;
     const struct operands paths = common_set_paths(args);
@@ -350,7 +347,6 @@ static int run_bench(const struct args *args) {
     bench_set_free(&bench.on_set);
     set_close(&bench.set);
     word_list_free(&bench.paths);
-    set_choice_free(&bench.choice);
     jury_close(&bench.jury);
     bench_input_close(&bench.input);
     json_decref(bench.names);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/target.h"
 #include "explain/explain.h"
@@ -82,8 +83,8 @@ static bool write_picture(struct explainer *explainer, const struct picture_form
 static bool print_words(struct explainer *explainer, FILE *to, spg_error *error) {
     struct buffer words = {0};
     bool ok = explainer_words(explainer, &words, error);
-    for (char *rest = words.data; ok && *rest != '\0';)
-        report_line(to, "%s", strsep(&rest, "\n"));
+    if (ok)
+        report_lines(to, &words, SIZE_MAX);
     report_flush(NULL); /* before any complaint about the picture */
     buffer_free(&words);
     return ok;
@@ -93,13 +94,18 @@ static bool explain(const struct args *args, struct explainer *explainer, const 
                     const struct picture *picture, struct output *output, spg_error *error) {
     struct worker *worker = common_engine(args, error);
     struct run run = explainer_run(explainer);
+    struct progress progress = progress_start(args);
+    run.progress = progress_bar_callback(&progress);
     struct run_totals totals;
+    struct stream *input = worker != NULL ? infile_open_operand(path, error) : NULL;
     bool ok =
-        worker != NULL && common_run_path(args, worker, &run, path, &totals, error) &&
-        (explainer_solve(explainer, worker, totals.cases, error) ||
-         (error->status == SPG_BAD_INPUT && error_add_place(error, common_input_name(path)))) &&
-        print_words(explainer, picture->to_standard_output ? stderr : stdout, error) &&
-        (picture->path == NULL || write_picture(explainer, picture->format, output, error));
+        input != NULL && run_input(worker, &run, input, common_input_name(path), &totals, error);
+    progress_clear(&progress);
+    ok = ok &&
+         (explainer_solve(explainer, worker, totals.cases, error) ||
+          (error->status == SPG_BAD_INPUT && error_add_place(error, common_input_name(path)))) &&
+         print_words(explainer, picture->to_standard_output ? stderr : stdout, error) &&
+         (picture->path == NULL || write_picture(explainer, picture->format, output, error));
     engine_close(worker);
     return ok;
 }

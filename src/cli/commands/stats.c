@@ -82,7 +82,7 @@ static int run_stats(const struct args *args) {
               solver_options_jury(args, command->worker, &command->problem, JURY_VALIDATES, 0,
                                   &own.jury, &error) &&
               stats_start(&own.stats, command->worker, &own.jury, command->subtask, &error);
-    command->choice.options.with_answers = ok && !problem_has_winners(&command->problem);
+    command->with_answers = ok && !problem_has_winners(&command->problem);
     ok = ok &&
          set_command_open(command, args->operands + 1, args->operand_count - 1, walk, &error) &&
          start_report(&own, &error) && set_command_walk(command, &error) &&

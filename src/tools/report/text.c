@@ -43,6 +43,14 @@ void report_line(FILE *to, const char *format, ...) {
     funlockfile(to);
 }
 
+void report_lines(FILE *to, const struct buffer *text, size_t most) {
+    for (size_t at = 0, length = 0; at < text->size && most-- > 0; at += length + 1) {
+        const char *end = memchr(text->data + at, '\n', text->size - at);
+        length = end != NULL ? (size_t)(end - text->data) - at : text->size - at;
+        report_line(to, "%.*s", (int)length, text->data + at);
+    }
+}
+
 struct phrase phrase(const char *format, ...) {
     struct phrase made;
     va_list values;

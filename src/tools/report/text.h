@@ -4,10 +4,13 @@
 
 #include <stdio.h>
 
-#include "base/compiler.h"
+#include "base/buffer.h"
 
 /* One line; the newline is added. */
 void report_line(FILE *to, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The first lines of a text, up to `most`. */
+void report_lines(FILE *to, const struct buffer *text, size_t most);
 
 enum markup { MARKUP_NONE, MARKUP_XML, MARKUP_MARKDOWN };
 

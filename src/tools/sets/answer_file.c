@@ -42,7 +42,7 @@ static bool open_in_output(const struct answer_place *place, const char *path,
 static void choose(struct answer_file *file, const struct answer_place *place, enum state own,
                    enum state old) {
     const struct answer_request *request = place->request;
-    bool force = request->force;
+    bool force = request->writing.force;
     bool needed = place->archive || old == STATE_ABSENT || (old == STATE_WRONG && force);
     bool own_stays = own == STATE_RIGHT || (own == STATE_WRONG && !force);
     file->is_new = old == STATE_ABSENT;
@@ -90,14 +90,14 @@ bool answer_file_write(const struct answer_file *file, const struct answer_place
     const char *path = pair_links_to_answer(file->pair, &place->set, target) ? target : file->path;
     if (!path_check_replaceable(path, error) || !path_make_parents(path, error))
         return false;
-    struct outfile_options options = {.watcher = request->watcher,
-                                      .only_new = file->is_new && !request->force};
+    struct outfile_options options = {.watcher = request->writing.watcher,
+                                      .only_new = file->is_new && !request->writing.force};
     struct outfile *outfile = outfile_create_with(path, options, error);
     if (outfile == NULL)
         return false;
     struct encoded_copy copy = {.encoding = encoding_for(path), .to = outfile_sink(outfile)};
     bool ok = encoder_copy(&copy, spool_read_all(answer, error), path, error) &&
-              overwrite_allowed(request->files, FILE_ANSWER, path, error) &&
+              overwrite_allowed(request->writing.files, FILE_ANSWER, path, error) &&
               outfile_commit(outfile, error);
     outfile_close(outfile);
     return ok;

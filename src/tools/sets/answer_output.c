@@ -15,15 +15,13 @@ static bool wants_plain_text(const struct answer_request *request) {
 
 bool answer_output_open(struct answer_place *place, spg_error *error) {
     const struct answer_request *request = place->request;
-    struct set_writer_options writing = {
-        .force = request->force, .watcher = request->watcher, .files = request->files};
     place->archive = set_writer_makes_archive(request->output);
-    place->writer = set_writer_create(request->output, &writing, error);
+    place->writer = set_writer_create(request->output, &request->writing, error);
     if (place->writer == NULL)
         return false;
     struct set_options reading = {
         .with_answers = true, .tests_optional = true, .naming = request->set.naming};
-    return !place->archive || request->force || !set_writer_has_old(place->writer) ||
+    return !place->archive || request->writing.force || !set_writer_has_old(place->writer) ||
            set_open_one(&place->old_archive, request->output, &reading, error) ||
            error_set(error, error->status, "%s; --force replaces it", error->message);
 }

@@ -206,11 +206,13 @@ static bool open_set(struct worker *worker, struct answering *answering, struct 
     options.keeps_others = request->with_inputs;
     options.worker = worker;
     if (!set_open(&place->set, request->paths, request->path_count, &options, error) ||
-        (request->files != NULL && !set_protect(&place->set, request->files, error)) ||
+        (request->writing.files != NULL &&
+         !set_protect(&place->set, request->writing.files, error)) ||
         !package_open_set(&answering->package, worker, &place->set, &place->jury, error))
         return false;
     return pairs_make(&place->pairs, &place->set, error) &&
-           (request->files == NULL || pairs_protect(&place->pairs, request->files, error));
+           (request->writing.files == NULL ||
+            pairs_protect(&place->pairs, request->writing.files, error));
 }
 
 /* The tests are dealt out in turn. All files that belong to no test go to the first shard. */

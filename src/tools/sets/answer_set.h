@@ -41,12 +41,12 @@ struct answer_request {
     uint64_t shard;       /* from 0: of every `shard_count` tests in natural order, take this one */
     uint64_t shard_count; /* 0 stands for 1 */
 
-    bool check; /* write nothing */
-    bool force;
+    bool check;         /* write nothing */
     const char *output; /* a folder or an archive; NULL for beside the tests */
     bool with_inputs;   /* which are then held to the limits, and written in strict form */
-    const struct watcher *watcher;
-    struct overwrite_check *files; /* the set is added to it; optional with `take` */
+    /* Also for answers beside their tests. The set is added to `files`, which is optional only with
+     * `take`. */
+    struct set_writer_options writing;
 
     /* Optional, in place of writing anything; `output` is then only left out of the set. It gets
      * each test that is valid and whose answer files are right, with its input, its answer and its

@@ -134,8 +134,7 @@ static bool deliver_piece(struct cutter *cutter, spg_error *error) {
     stream_close(text.body);
     spool_clear(&cutter->body);
     memset(cutter->sums, 0, cutter->sums_size);
-    cutter->piece = (struct cut_piece){.number = piece.number + 1,
-                                       .first_case = piece.first_case + piece.cases};
+    cutter->piece = (struct cut_piece){.first_case = piece.first_case + piece.cases};
     return ok;
 }
 
@@ -233,7 +232,7 @@ bool cut_input(struct worker *worker, const struct run *run, const struct cut *c
                             .most_cases = cut->max_cases != 0 ? cut->max_cases : UINT64_MAX,
                             .last_case = cut->last_case != 0 ? cut->last_case : UINT64_MAX,
                             .sums_size = sums_count(cut->limits) * sizeof(int128),
-                            .piece = {.number = 1, .first_case = MAX(cut->first_case, 1)},
+                            .piece = {.first_case = MAX(cut->first_case, 1)},
                             .body = {.memory_limit = PIECE_MEMORY}};
     if (cut->limits != NULL)
         cutter.most_cases =

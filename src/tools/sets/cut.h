@@ -5,7 +5,6 @@
 
 /* One piece. It lasts until `deliver` returns. */
 struct cut_piece {
-    uint64_t number;     /* counted from 1 */
     uint64_t first_case; /* in the whole input, counted from 1 */
     uint64_t cases;
     bool looks_counted;  /* bare by detection, but it starts with a tree of one vertex */

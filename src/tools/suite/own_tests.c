@@ -72,7 +72,7 @@ static bool add_files(struct draft *draft, struct file_list list, bool are_sampl
     const struct answer_request request = {.jury = draft->suite->jury,
                                            .paths = paths.items,
                                            .path_count = paths.count,
-                                           .files = draft->suite->files,
+                                           .writing.files = draft->suite->files,
                                            .take = take_file,
                                            .take_context = &files,
                                            .takes_unanswered = true,

@@ -120,7 +120,7 @@ void pack_save(struct upload *upload, const char *format, ...) {
     va_start(values, format);
     if (!upload->failed)
         add_file(upload, format_words(format, values).text, is_script,
-                 stream_from_memory(text->size > 0 ? text->data : "", text->size, &upload->error));
+                 stream_from_memory(text->data, text->size, &upload->error));
     va_end(values);
     upload->text.size = 0;
 }

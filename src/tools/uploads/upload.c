@@ -220,7 +220,7 @@ bool upload_add_set(struct upload *upload, struct answer_request request, bool *
     struct taking taking = {upload, .are_samples = true};
     struct answer_request of_samples = {.jury = upload->jury,
                                         .path_count = 1,
-                                        .files = request.files,
+                                        .writing = request.writing,
                                         .take = take_test,
                                         .take_context = &taking};
     for (unsigned i = 0; i < samples.count; i++) {
@@ -281,6 +281,11 @@ static void arrange_tests(struct upload *upload) {
         if (count_tests(upload, subtask) == 0)
             pack_refuse(upload, "subtask %u has no test; put some in a folder subtask%u", subtask,
                         subtask);
+    bool has_answer = upload->jury->checker != NULL || upload->jury->interactor != NULL;
+    for (size_t i = 0; i < upload->test_count; i++)
+        has_answer |= upload->tests[i].answer.place.size > 0;
+    if (!has_answer)
+        pack_refuse(upload, "every answer is empty, so a solution that prints nothing would pass");
     if (upload->judge->keeps_samples_apart && upload->sample_count == upload->test_count)
         pack_refuse(upload, "every test is a sample, but %s needs secret tests too",
                     upload->judge->name);
