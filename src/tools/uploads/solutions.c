@@ -1,8 +1,10 @@
-/* Runs the solutions on the very texts that are packed, in their order, as the judge will. */
+/* Runs the solutions on the very texts that are packed, and counts the verdicts in their order, as
+ * the judge will. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/queue.h"
 #include "uploads/judge.h"
 
 /* ---- A judge's stricter comparison, of two texts that have the same words ---- */
@@ -66,53 +68,22 @@ static bool compare_spacing(const struct upload *upload, const struct test *test
              compare_gaps(spacing_of(upload), output, &test->answer, same, error)));
 }
 
-/* ---- The runs ---- */
-
-/* One solution, on its way through the tests. */
-struct trial {
-    bool is_due; /* on the test at hand */
-    bool failed; /* to be judged at all */
-    spg_error error;
-    struct phrase first_failure;
-};
+/* ---- The runs. Each unit of a queue is one solution on one test, and its text the attempt. ----
+ */
 
 struct judging {
     const struct upload *upload;
-    struct trial *trials;
-    struct jury jury; /* with the judge's limit on output */
-    struct test test;
+    struct jury jury;             /* with the judge's limit on output */
+    struct phrase *first_failure; /* by solution */
+    pthread_mutex_t lock;         /* for the scores */
 };
 
-static bool try_solution(const struct judging *judging, size_t index, spg_error *error) {
-    const struct upload *upload = judging->upload;
-    const struct test *test = &judging->test;
-    struct spool output = {0};
-    struct attempt attempt;
-    bool is_spaced_right = true;
-    bool ok = jury_attempt(&judging->jury, test, upload->jury->solutions[index].program, &output,
-                           &attempt, error) &&
-              (attempt.verdict != VERDICT_ACCEPTED ||
-               compare_spacing(upload, test, &output, &is_spaced_right, error));
-    spool_free(&output);
-    if (!ok)
-        return false;
-    if (!is_spaced_right)
-        attempt_reject(&attempt, VERDICT_WRONG,
-                       "its words are right, but %s also wants the answer's lines and blanks",
-                       upload->judge->name);
-    struct score *score = &upload->scores[index];
-    if (score->first_failure == VERDICT_ACCEPTED && attempt.verdict != VERDICT_ACCEPTED)
-        judging->trials[index].first_failure = phrase("; %s: %s", test->name, attempt.reason);
-    score_add(score, test->subtasks, &attempt);
-    return true;
+static const struct packed_test *test_of(const struct judging *judging, const struct unit *unit) {
+    return &judging->upload->tests[unit->number / judging->jury.solution_count];
 }
 
-static void try_solutions(void *context, size_t begin, size_t end) {
-    const struct judging *judging = context;
-    for (size_t i = begin; i < end; i++) {
-        struct trial *trial = &judging->trials[i];
-        trial->failed = trial->is_due && !try_solution(judging, i, &trial->error);
-    }
+static size_t solution_of(const struct judging *judging, const struct unit *unit) {
+    return unit->number % judging->jury.solution_count;
 }
 
 static bool needs_judging(const struct upload *upload, const struct solution *solution) {
@@ -122,37 +93,57 @@ static bool needs_judging(const struct upload *upload, const struct solution *so
            (upload->judge->sorts_solutions && solution->deserves != DESERVES_ACCEPTED);
 }
 
-static bool load_test(const struct upload *upload, const struct packed_test *packed,
-                      struct test *test, spg_error *error) {
-    test_free(test);
-    *test = (struct test){.name = packed->name,
-                          .subtasks = packed->subtasks & ~subtask_bit(0),
-                          .answered_by = packed->answered_by};
-    return spool_fill(&test->input, upload_read(upload, &packed->input, error), NULL, error) &&
-           spool_fill(&test->answer, upload_read(upload, &packed->answer, error), NULL, error);
+static bool is_needed(struct judging *judging, const struct unit *unit) {
+    const size_t index = solution_of(judging, unit);
+    const struct solution *solution = &judging->jury.solutions[index];
+    const subtask_set subtasks = test_of(judging, unit)->subtasks & ~subtask_bit(0);
+    pthread_mutex_lock(&judging->lock);
+    const bool needs_test = score_needs_test(&judging->upload->scores[index], solution, subtasks);
+    pthread_mutex_unlock(&judging->lock);
+    return needs_test && needs_judging(judging->upload, solution);
 }
 
-static bool judge_test(struct judging *judging, const struct packed_test *packed,
-                       spg_error *error) {
-    const struct upload *upload = judging->upload;
-    const struct jury *jury = upload->jury;
-    bool is_needed = false;
-    for (size_t i = 0; i < jury->solution_count; i++) {
-        judging->trials[i].is_due = needs_judging(upload, &jury->solutions[i]) &&
-                                    score_needs_test(&upload->scores[i], &jury->solutions[i],
-                                                     packed->subtasks & ~subtask_bit(0));
-        is_needed |= judging->trials[i].is_due;
-    }
-    if (!is_needed)
+static bool try_solution(void *context, struct unit *unit, spg_error *error) {
+    struct judging *judging = context;
+    if (!is_needed(judging, unit))
         return true;
-    if (!load_test(upload, packed, &judging->test, error))
-        return false;
-    pool_for(upload->worker, jury->solution_count, 1, try_solutions, judging);
-    for (size_t i = 0; i < jury->solution_count; i++)
-        if (judging->trials[i].failed) {
-            *error = judging->trials[i].error;
-            return false;
-        }
+    const struct upload *upload = judging->upload;
+    const struct packed_test *packed = test_of(judging, unit);
+    struct program *program = judging->jury.solutions[solution_of(judging, unit)].program;
+    struct test test = {.name = packed->name, .answered_by = packed->answered_by};
+    struct spool output = {0};
+    struct attempt attempt;
+    bool is_spaced_right = true;
+    bool ok = spool_fill(&test.input, upload_read(upload, &packed->input, error), NULL, error) &&
+              spool_fill(&test.answer, upload_read(upload, &packed->answer, error), NULL, error) &&
+              jury_attempt(&judging->jury, &test, program, &output, &attempt, error) &&
+              (attempt.verdict != VERDICT_ACCEPTED ||
+               compare_spacing(upload, &test, &output, &is_spaced_right, error));
+    spool_free(&output);
+    test_free(&test);
+    if (!is_spaced_right)
+        attempt_reject(&attempt, VERDICT_WRONG,
+                       "its words are right, but %s also wants the answer's lines and blanks",
+                       upload->judge->name);
+    return ok && buffer_append(unit->text, &attempt, sizeof attempt, error);
+}
+
+/* An attempt that an earlier test has made needless is dropped, so that the scores are the same on
+ * any number of threads. */
+static bool count_attempt(void *context, const struct unit *unit, spg_error *error) {
+    (void)error;
+    struct judging *judging = context;
+    if (unit->text->size == 0 || !is_needed(judging, unit))
+        return true;
+    const struct attempt *attempt = (const void *)unit->text->data;
+    const struct packed_test *test = test_of(judging, unit);
+    const size_t index = solution_of(judging, unit);
+    struct score *score = &judging->upload->scores[index];
+    if (score->first_failure == VERDICT_ACCEPTED && attempt->verdict != VERDICT_ACCEPTED)
+        judging->first_failure[index] = phrase("; %s: %s", test->name, attempt->reason);
+    pthread_mutex_lock(&judging->lock);
+    score_add(score, test->subtasks & ~subtask_bit(0), attempt);
+    pthread_mutex_unlock(&judging->lock);
     return true;
 }
 
@@ -162,7 +153,7 @@ static bool check_deserved(const struct judging *judging, size_t index, spg_erro
     const struct score *score = &upload->scores[index];
     if (!needs_judging(upload, solution) || score_is_deserved(score, solution))
         return true;
-    struct phrase result = judging->trials[index].first_failure;
+    struct phrase result = judging->first_failure[index];
     if (score->first_failure == VERDICT_ACCEPTED)
         result = phrase(", but passes every test");
     else if (solution->deserves == DESERVES_SUBTASKS)
@@ -176,18 +167,17 @@ void judge_solutions(struct upload *upload) {
     if (upload->failed || count == 0)
         return;
     spg_error *error = &upload->error;
-    struct judging judging = {upload, calloc(count, sizeof *judging.trials), .jury = *upload->jury};
+    struct judging judging = {upload, *upload->jury, calloc(count, sizeof(struct phrase)),
+                              PTHREAD_MUTEX_INITIALIZER};
+    const struct queue_job job = {upload->test_count * count, .work = try_solution,
+                                  .deliver = count_attempt, .context = &judging};
     if (upload->judge->least_output > 0)
         judging.jury.limits.output = output_limit(upload) * MIB;
     upload->scores = calloc(count, sizeof *upload->scores);
-    bool ok = judging.trials != NULL && upload->scores != NULL;
-    if (!ok)
-        error_no_memory(error);
-    for (size_t i = 0; ok && i < upload->test_count; i++)
-        ok = judge_test(&judging, &upload->tests[i], error);
+    bool ok = judging.first_failure != NULL && upload->scores != NULL;
+    ok = ok ? queue_run(upload->worker, &job, error) : error_no_memory(error);
     for (size_t i = 0; ok && i < count; i++)
         ok = check_deserved(&judging, i, error);
-    test_free(&judging.test);
-    free(judging.trials);
+    free(judging.first_failure);
     pack_check(upload, ok);
 }
