@@ -175,7 +175,9 @@ void judge_solutions(struct upload *upload) {
         judging.jury.limits.output = output_limit(upload) * MIB;
     upload->scores = calloc(count, sizeof *upload->scores);
     bool ok = judging.first_failure != NULL && upload->scores != NULL;
-    ok = ok ? queue_run(upload->worker, &job, error) : error_no_memory(error);
+    if (!ok)
+        error_no_memory(error);
+    ok = ok && queue_run(upload->worker, &job, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = check_deserved(&judging, i, error);
     free(judging.first_failure);
