@@ -3,11 +3,13 @@
 static const struct interval EMPTY = {1, 0};
 static const struct interval EVERYTHING = {-INTERVAL_HUGE, INTERVAL_HUGE};
 
-int128 interval_multiply_wide(int128 one, int128 other) {
-    int128 product = 0;
-    if (__builtin_mul_overflow(one, other, &product))
+int128 interval_multiply(int128 one, int128 other) {
+    if (one == (int64_t)one && other == (int64_t)other)
+        return interval_nearest(EVERYTHING, one * other);
+    int128 size = other < 0 ? -other : other;
+    if (size != 0 && (one < 0 ? -one : one) > INTERVAL_HUGE / size)
         return (one < 0) == (other < 0) ? INTERVAL_HUGE : -INTERVAL_HUGE;
-    return interval_nearest(EVERYTHING, product);
+    return one * other;
 }
 
 int128 interval_divide(int128 dividend, int128 divisor) {
@@ -40,13 +42,11 @@ static int128 raise(int128 base, int128 exponent) {
 /* For an operation that is greatest and least where both operands are at an end. */
 static struct interval over_corners(int128 (*operate)(int128, int128), struct interval left,
                                     struct interval right) {
-    struct interval result = {INTERVAL_HUGE, -INTERVAL_HUGE};
-    for (int i = left.low == left.high; i < 2; i++)
-        for (int j = right.low == right.high; j < 2; j++) {
-            const int128 corner =
-                operate(i == 0 ? left.low : left.high, j == 0 ? right.low : right.high);
-            result = (struct interval){MIN(result.low, corner), MAX(result.high, corner)};
-        }
+    const int128 corners[] = {operate(left.low, right.high), operate(left.high, right.low),
+                              operate(left.high, right.high)};
+    struct interval result = interval_point(operate(left.low, right.low));
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        result = (struct interval){MIN(result.low, corners[i]), MAX(result.high, corners[i])};
     return result;
 }
 
@@ -133,35 +133,22 @@ static struct interval operate(const struct term *term, struct interval left,
     }
 }
 
-/* NOLINTBEGIN(misc-no-recursion): within MAX_TERM_DEPTH */
-
-static ALWAYS_INLINE struct interval cut_off(struct interval range) {
-    return UNLIKELY(range.low < -INTERVAL_HUGE || range.high > INTERVAL_HUGE)
-               ? interval_prefer(EVERYTHING, range)
-               : range;
-}
-
-static ALWAYS_INLINE struct interval of_operand(const struct term *term,
-                                                const struct interval *fields) {
-    if (term->operation == OPERATION_FIELD)
-        return interval_is_empty(fields[term->field]) ? EMPTY : cut_off(fields[term->field]);
-    return term->operation == OPERATION_NUMBER ? cut_off(interval_point(term->number))
-                                               : interval_of_term(term, fields);
-}
-
+/* NOLINTNEXTLINE(misc-no-recursion): within MAX_TERM_DEPTH */
 struct interval interval_of_term(const struct term *term, const struct interval *fields) {
-    if (term->left == NULL)
-        return of_operand(term, fields);
-    const struct interval left = of_operand(term->left, fields);
-    const struct interval right = term->right != NULL ? of_operand(term->right, fields) : left;
-    const struct interval result =
-        interval_is_empty(left) || interval_is_empty(right) ? EMPTY : operate(term, left, right);
+    struct interval result = interval_point(term->number);
+    if (term->operation == OPERATION_FIELD) {
+        result = fields[term->field];
+    } else if (term->operation != OPERATION_NUMBER) {
+        const struct interval left = interval_of_term(term->left, fields);
+        const struct interval right =
+            term->right != NULL ? interval_of_term(term->right, fields) : left;
+        result = interval_is_empty(left) || interval_is_empty(right) ? EMPTY
+                                                                     : operate(term, left, right);
+    }
     if (interval_is_empty(result)) /* a condition on what has no value does not hold */
         return term->type == TYPE_CONDITION ? interval_point(0) : EMPTY;
-    return cut_off(result);
+    return interval_prefer(EVERYTHING, result);
 }
-
-/* NOLINTEND(misc-no-recursion) */
 
 bool bounds_narrow(struct bounds *bounds, enum relation relation, int128 number) {
     const struct interval left =

@@ -49,16 +49,8 @@ static inline struct interval interval_narrow(struct interval range, enum relati
     return range;
 }
 
-int128 interval_multiply_wide(int128 one, int128 other);
-
 /* The product, cut off at INTERVAL_HUGE. */
-static inline int128 interval_multiply(int128 one, int128 other) {
-    int64_t product = 0;
-    return one == (int64_t)one && other == (int64_t)other &&
-                   !__builtin_mul_overflow((int64_t)one, (int64_t)other, &product)
-               ? product
-               : interval_multiply_wide(one, other);
-}
+int128 interval_multiply(int128 one, int128 other);
 
 /* The quotient, rounded down. */
 int128 interval_divide(int128 dividend, int128 divisor);

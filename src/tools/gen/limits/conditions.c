@@ -136,8 +136,14 @@ static bool add_limit(struct conditions *conditions, const struct limit *limit, 
     unsigned scope = limit->step < conditions->format->step_count
                          ? conditions_scope_of(conditions, limit->step)
                          : NO_STEP;
-    const struct condition condition = {limit->left, limit->relation, limit->right,
-                                        limit->text, limit->step,     scope};
+    struct condition condition = {limit->left, limit->relation, limit->right,
+                                  limit->text, limit->step,     .scope = scope};
+    const unsigned left = expression_lone_field(&limit->left);
+    const unsigned right = expression_lone_field(&limit->right);
+    if (MAX(left, right) != NO_FIELD && relation_mirrored(limit->relation) != limit->relation) {
+        condition.lesser = limit->relation <= RELATION_AT_MOST ? left : right;
+        condition.greater = limit->relation <= RELATION_AT_MOST ? right : left;
+    }
     add_distinct(conditions, limit);
     if (limit->clause_count > 0 && limit->kind != LIMIT_SUM)
         conditions->repaired[conditions->repaired_count++] = *limit;

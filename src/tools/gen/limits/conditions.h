@@ -17,6 +17,10 @@ struct condition {
     const char *text; /* for messages */
     unsigned step;    /* by which all its fields are known */
     unsigned scope;   /* or NO_STEP */
+
+    /* If it is a stated limit that just puts two fields in order, those; otherwise both 0. */
+    unsigned lesser;
+    unsigned greater;
 };
 
 /* What one step adds to a sum. A field that stands in several choices adds from each. */

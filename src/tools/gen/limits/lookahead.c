@@ -63,7 +63,7 @@ static bool leaves_later_values(const struct state *state, const struct conditio
                                 ~state->lookahead->finished) > 1;
 }
 
-static bool apply(struct state *state, const struct condition *condition) {
+static bool apply_in_full(struct state *state, const struct condition *condition) {
     bool is_reversed = condition->relation >= RELATION_AT_LEAST;
     const struct expression *lesser = is_reversed ? &condition->right : &condition->left;
     const struct expression *greater = is_reversed ? &condition->left : &condition->right;
@@ -84,6 +84,21 @@ static bool apply(struct state *state, const struct condition *condition) {
     }
     return !interval_is_empty(new_left) && confine_if_cut(state, lesser, left, new_left) &&
            confine_if_cut(state, greater, right, new_right);
+}
+
+/* Most conditions put two fields in order, as l <= r does, and take far fewer steps. */
+static ALWAYS_INLINE bool apply(struct state *state, const struct condition *condition) {
+    if (condition->lesser == condition->greater)
+        return apply_in_full(state, condition);
+    struct interval *lesser = &state->ranges[condition->lesser];
+    struct interval *greater = &state->ranges[condition->greater];
+    const int gap = condition->relation == RELATION_LESS || condition->relation == RELATION_GREATER;
+    if (lesser->high > greater->high - gap || greater->low < lesser->low + gap) {
+        lesser->high = MIN(lesser->high, greater->high - gap);
+        greater->low = MAX(greater->low, lesser->low + gap);
+        state->changed = true;
+    }
+    return !interval_is_empty(*lesser) && !interval_is_empty(*greater);
 }
 
 /* The arrays are taken element by element, as far as the shortest goes. */
