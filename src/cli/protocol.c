@@ -8,9 +8,8 @@ const struct cli_option OPTION_AS = {.name = "as",
                                      .help = "use that system's arguments and exit statuses"};
 
 /* The options with which testlib labels a test. Each takes a value, and none changes a verdict. */
-static const char *const TESTLIB_LABELS[] = {
-    "--testset",  "--group",           "--testOverviewLogFileName", "--testMarkupFileName",
-    "--testCase", "--testCaseFileName"};
+static const char TESTLIB_LABELS[] = "--testset --group --testOverviewLogFileName "
+                                     "--testMarkupFileName --testCase --testCaseFileName";
 
 enum protocol protocol_of(const struct args *args) {
     return (enum protocol)args_choice(args, &OPTION_AS, PROTOCOL_NONE);
@@ -29,17 +28,10 @@ int protocol_usage_status(int argc, char **argv) {
     return SPG_BAD_REQUEST;
 }
 
-static bool is_testlib_label(const char *operand) {
-    for (size_t i = 0; i < COUNT_OF(TESTLIB_LABELS); i++)
-        if (strcmp(operand, TESTLIB_LABELS[i]) == 0)
-            return true;
-    return false;
-}
-
 struct operands protocol_operands(const struct args *args) {
     struct operands kept = {.items = args->operands + 1};
     for (size_t i = 1; i < args->operand_count; i++) {
-        if (protocol_of(args) == PROTOCOL_TESTLIB && is_testlib_label(args->operands[i]))
+        if (protocol_of(args) == PROTOCOL_TESTLIB && is_among(args->operands[i], TESTLIB_LABELS))
             i++;
         else
             args->operands[++kept.count] = args->operands[i];

@@ -25,7 +25,7 @@ const struct cli_option OPTION_FOR = {.name = "for",
                                       .help = "write an upload for that judge"};
 
 static bool is_standard(const char *path) {
-    return path == NULL || strcmp(path, "-") == 0;
+    return path == NULL || path_is_dash(path);
 }
 
 /* ---- The files of this run ---- */

@@ -91,13 +91,10 @@ static bool is_only_words(const char *command) {
 /* A shell has its own, slightly different versions of some programs. It also has the best words for
  * one that is missing. */
 static bool needs_no_shell(const char *first_word) {
-    static const char *const BUILT_IN[] = {"cd",   "command", "echo", "kill", "printf", "pwd",
-                                           "read", "test",    "time", "type", "ulimit", "wait"};
-    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++)
-        if (strcmp(first_word, BUILT_IN[i]) == 0)
-            return false;
     char path[PATH_MAX];
-    return strchr(first_word, '=') == NULL && program_find_executable(first_word, path);
+    return !is_among(first_word,
+                     "cd command echo kill printf pwd read test time type ulimit wait") &&
+           strchr(first_word, '=') == NULL && program_find_executable(first_word, path);
 }
 
 static bool set_command(struct program *program, spg_error *error) {

@@ -4,7 +4,6 @@
  * like the files that it writes. */
 #pragma once
 
-#include "io/infile.h"
 #include "jury/score.h"
 #include "uploads/upload.h"
 
@@ -42,26 +41,6 @@ struct judge {
 extern const struct judge KATTIS, KATTIS_2025, DOMJUDGE, QDUOJ, DMOJ, HYDRO, UOJ, UOJ_ORIGINAL,
     LUOGU;
 
-/* The input or the answer of a test. */
-struct test_text {
-    struct extent place;    /* in the upload's `texts` */
-    struct word_list names; /* under which it is still to be written */
-};
-
-struct packed_test {
-    char *name; /* for messages */
-    size_t order;
-    bool is_sample;
-    bool may_be_shown;
-    subtask_set subtasks; /* bit 0 stands for the whole of a problem that has none */
-    enum answered_by answered_by;
-    struct test_text input;
-    struct test_text answer;
-    uint32_t input_crc;
-    char *zip;              /* the path of a zip that holds this very input deflated; or NULL */
-    struct location in_zip; /* where it is in that zip */
-};
-
 struct upload {
     const struct judge *judge;
     const struct jury *jury;
@@ -79,7 +58,7 @@ struct upload {
     struct word_list headers; /* those that were packed beside it, by their names in the upload */
 
     /* For `finish` to read: */
-    struct packed_test *tests; /* by their first subtask; in each, the samples come first */
+    struct upload_test *tests; /* by their first subtask; in each, the samples come first */
     size_t test_count;
     size_t sample_count;
     struct score *scores; /* of the jury's solutions; zeroed for one that was not run */
@@ -92,6 +71,7 @@ struct upload {
     struct set_writer *writer;
     struct spool texts;
     struct buffer storage; /* of `tests` */
+    struct arena test_names;
     struct word_list notes;
 };
 
@@ -128,7 +108,7 @@ void pack_copy(struct upload *upload, const char *path, const char *name);
 bool pack_has(const struct upload *upload, const char *name);
 
 /* Names a test STEM.in, and its answer with the given ending. A test may get several names. */
-void pack_test(struct upload *upload, struct packed_test *test, const char *stem,
+void pack_test(struct upload *upload, struct upload_test *test, const char *stem,
                const char *ending);
 
 /* Adds the tests under all the names that they have got so far. upload_finish does so too. */
@@ -156,7 +136,7 @@ static inline unsigned first_subtask(const struct upload *upload) {
 /* `may_depend` says that the judge can let a subtask depend on others. */
 struct subtask_plan plan_subtask(const struct upload *upload, unsigned number, bool may_depend);
 
-static inline bool plan_has(struct subtask_plan plan, const struct packed_test *test) {
+static inline bool plan_has(struct subtask_plan plan, const struct upload_test *test) {
     return (test->subtasks & subtask_bit(plan.number)) != 0 && (test->subtasks & plan.needs) == 0;
 }
 

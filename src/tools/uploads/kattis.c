@@ -246,7 +246,7 @@ static void pack_2025_settings(struct upload *upload, const char *folder,
 static void pack_group(struct upload *upload, const char *folder, const struct subtask_plan *plan) {
     const int digits = snprintf(NULL, 0, "%03zu", upload->test_count);
     size_t count = 0;
-    for (struct packed_test *test = upload->tests; test < upload->tests + upload->test_count;
+    for (struct upload_test *test = upload->tests; test < upload->tests + upload->test_count;
          test++)
         if (plan == NULL ? test->is_sample
                          : plan_has(*plan, test) && (is_scored(upload) || !test->is_sample))

@@ -134,7 +134,7 @@ bool pack_has(const struct upload *upload, const char *name) {
     return set_writer_has(upload->writer, phrase("%s%s", upload->folder.text, name).text);
 }
 
-void pack_test(struct upload *upload, struct packed_test *test, const char *stem,
+void pack_test(struct upload *upload, struct upload_test *test, const char *stem,
                const char *ending) {
     const char *folder = upload->folder.text;
     spg_error *error = &upload->error;
@@ -146,7 +146,7 @@ void pack_test(struct upload *upload, struct packed_test *test, const char *stem
 
 /* Deflating takes longer than all the rest, so a text is deflated once for all its names, or not at
  * all if it comes from a zip. */
-static bool write_text(struct upload *upload, const struct packed_test *test,
+static bool write_text(struct upload *upload, const struct upload_test *test,
                        struct test_text *text, spg_error *error) {
     struct set_writer *writer = upload->writer;
     struct packed_text packed = {0};
@@ -170,7 +170,7 @@ static bool write_text(struct upload *upload, const struct packed_test *test,
 
 void pack_named_tests(struct upload *upload) {
     for (size_t i = 0; !upload->failed && i < upload->test_count; i++) {
-        struct packed_test *test = &upload->tests[i];
+        struct upload_test *test = &upload->tests[i];
         pack_check(upload, write_text(upload, test, &test->input, &upload->error) &&
                                write_text(upload, test, &test->answer, &upload->error));
     }

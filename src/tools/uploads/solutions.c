@@ -78,7 +78,7 @@ struct judging {
     pthread_mutex_t lock;         /* for the scores */
 };
 
-static const struct packed_test *test_of(const struct judging *judging, const struct unit *unit) {
+static const struct upload_test *test_of(const struct judging *judging, const struct unit *unit) {
     return &judging->upload->tests[unit->number / judging->jury.solution_count];
 }
 
@@ -108,7 +108,7 @@ static bool try_solution(void *context, struct unit *unit, spg_error *error) {
     if (!is_needed(judging, unit))
         return true;
     const struct upload *upload = judging->upload;
-    const struct packed_test *packed = test_of(judging, unit);
+    const struct upload_test *packed = test_of(judging, unit);
     struct program *program = judging->jury.solutions[solution_of(judging, unit)].program;
     struct test test = {.name = packed->name, .answered_by = packed->answered_by};
     struct spool output = {0};
@@ -136,7 +136,7 @@ static bool count_attempt(void *context, const struct unit *unit, spg_error *err
     if (unit->text->size == 0 || !is_needed(judging, unit))
         return true;
     const struct attempt *attempt = (const void *)unit->text->data;
-    const struct packed_test *test = test_of(judging, unit);
+    const struct upload_test *test = test_of(judging, unit);
     const size_t index = solution_of(judging, unit);
     struct score *score = &judging->upload->scores[index];
     if (score->first_failure == VERDICT_ACCEPTED && attempt->verdict != VERDICT_ACCEPTED)

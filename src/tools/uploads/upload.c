@@ -68,19 +68,15 @@ struct upload *upload_open(const struct upload_request *request, struct worker *
     return NULL;
 }
 
-static void free_test(struct packed_test *test) {
-    free(test->name);
-    free(test->zip);
-    word_list_free(&test->input.names);
-    word_list_free(&test->answer.names);
-}
-
 void upload_close(struct upload *upload) {
     if (upload == NULL)
         return;
     set_writer_close(upload->writer);
-    for (size_t i = 0; i < upload->test_count; i++)
-        free_test(&upload->tests[i]);
+    for (size_t i = 0; i < upload->test_count; i++) {
+        word_list_free(&upload->tests[i].input.names);
+        word_list_free(&upload->tests[i].answer.names);
+    }
+    arena_free(&upload->test_names);
     buffer_free(&upload->storage);
     buffer_free(&upload->text);
     spool_free(&upload->texts);
@@ -123,7 +119,7 @@ static bool write_lines(void *context, const char *text, size_t size, spg_error 
 }
 
 /* Closes both streams. */
-static bool store(struct upload *upload, struct packed_test *test, struct stream *input,
+static bool store(struct upload *upload, struct upload_test *test, struct stream *input,
                   struct stream *answer, spg_error *error) {
     struct encoded_copy copy = {.to = spool_sink(&upload->texts)};
     const uint64_t start = upload->texts.size;
@@ -142,8 +138,8 @@ static bool store(struct upload *upload, struct packed_test *test, struct stream
 }
 
 /* A set that came from a suite has the problem's samples too. */
-static bool repeats_sample(const struct upload *upload, const struct packed_test *sample) {
-    for (const struct packed_test *test = upload->tests;
+static bool repeats_sample(const struct upload *upload, const struct upload_test *sample) {
+    for (const struct upload_test *test = upload->tests;
          sample->is_sample && test != NULL && test < upload->tests + upload->test_count; test++)
         if (test->is_sample && test->input.place.size == sample->input.place.size &&
             test->input_crc == sample->input_crc)
@@ -151,34 +147,19 @@ static bool repeats_sample(const struct upload *upload, const struct packed_test
     return false;
 }
 
-static bool note_zip(const struct upload *upload, struct packed_test *test,
-                     const struct member *member, spg_error *error) {
-    if (member == NULL || !set_writer_takes_deflated(upload->writer) ||
-        !member_is_well_deflated(member) || member->size != test->input.place.size ||
-        member->location.crc != test->input_crc)
-        return true;
-    test->in_zip = member->location;
-    return (test->zip = path_printf(error, "%s", member->source->path)) != NULL;
-}
-
 bool upload_add(struct upload *upload, struct upload_test test, struct stream *input,
                 struct stream *answer, spg_error *error) {
-    struct packed_test packed = {.order = test.order,
-                                 .is_sample = test.is_sample,
-                                 .may_be_shown = test.may_be_shown,
-                                 .subtasks = first_subtask(upload) ? test.subtasks : subtask_bit(0),
-                                 .answered_by = test.answered_by};
-    if (!store(upload, &packed, input, answer, error))
+    if (!store(upload, &test, input, answer, error))
         return false;
-    if (repeats_sample(upload, &packed))
+    if (repeats_sample(upload, &test))
         return true;
-    packed.name = path_printf(error, "%s", test.name);
-    if (packed.name == NULL || !note_zip(upload, &packed, test.member, error) ||
-        !buffer_append(&upload->storage, &packed, sizeof packed, error)) {
-        free_test(&packed);
+    if (test.in_zip.crc != test.input_crc) /* a judge gets only the text that was answered */
+        test.zip = NULL;
+    test.subtasks = first_subtask(upload) ? test.subtasks : subtask_bit(0);
+    test.name = arena_copy(&upload->test_names, test.name, strlen(test.name), error);
+    if (test.name == NULL || !buffer_append(&upload->storage, &test, sizeof test, error))
         return false;
-    }
-    upload->tests = (struct packed_test *)(void *)upload->storage.data;
+    upload->tests = (struct upload_test *)(void *)upload->storage.data;
     upload->test_count++;
     upload->sample_count += test.is_sample;
     return true;
@@ -202,13 +183,17 @@ static bool take_test(void *context, struct worker *worker, const struct member 
                          "%s: the upload would lose its package's tolerance; give the problem a "
                          "`compare` line",
                          member->path);
+    const bool is_deflated = set_writer_takes_deflated(taking->upload->writer) &&
+                             member_is_well_deflated(member) && !test->was_rewritten &&
+                             member->size == test->input.size;
     const struct upload_test about = {.name = member->path,
                                       .order = taking->order,
                                       .is_sample =
                                           taking->are_samples || naming_is_sample(member->path),
                                       .subtasks = test->subtasks,
                                       .answered_by = test->answered_by,
-                                      .member = test->was_rewritten ? NULL : member};
+                                      .zip = is_deflated ? member->source->path : NULL,
+                                      .in_zip = member->location};
     struct stream *input = spool_read_all(&test->input, error);
     return upload_add(taking->upload, about, input,
                       input != NULL ? spool_read_all(&test->answer, error) : NULL, error);
@@ -238,8 +223,8 @@ bool upload_add_set(struct upload *upload, struct answer_request request, bool *
 /* ---- Their order ---- */
 
 static int compare_tests(const void *left, const void *right) {
-    const struct packed_test *a = left;
-    const struct packed_test *b = right;
+    const struct upload_test *a = left;
+    const struct upload_test *b = right;
     const subtask_set first_of_a = a->subtasks & -a->subtasks;
     const subtask_set first_of_b = b->subtasks & -b->subtasks;
     if (first_of_a != first_of_b)
@@ -258,7 +243,7 @@ static void choose_sample(struct upload *upload) {
         upload->jury->interactor != NULL)
         return;
     for (size_t i = 0; upload->sample_count == 0 && i < upload->test_count; i++) {
-        struct packed_test *test = &upload->tests[i];
+        struct upload_test *test = &upload->tests[i];
         test->is_sample = test->may_be_shown &&
                           test->input.place.size + test->answer.place.size <= LARGEST_CHOSEN_SAMPLE;
         upload->sample_count += test->is_sample;

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "io/infile.h"
 #include "jury/jury.h"
 #include "sets/answer_set.h"
 
@@ -37,15 +38,28 @@ void upload_close(struct upload *upload);
 uint64_t upload_most_tests(const struct upload *upload);
 uint64_t upload_most_bytes(const struct upload *upload);
 
+/* The input or the answer of a test. Private to uploads/. */
+struct test_text {
+    struct extent place;    /* in the upload's `texts` */
+    struct word_list names; /* under which it is still to be written */
+};
+
 /* A test that the jury has validated, answered and put in its subtasks. */
 struct upload_test {
     const char *name; /* for messages */
     size_t order;     /* tests are packed by this, and then by name */
     bool is_sample;
     bool may_be_shown; /* as the sample, if there is none */
-    subtask_set subtasks;
+    subtask_set
+        subtasks; /* once it is added, bit 0 stands for the whole of a problem that has none */
     enum answered_by answered_by;
-    const struct member *member; /* optional: of a set, if the input was not rewritten */
+
+    /* The rest is private to uploads/. */
+    struct test_text input;
+    struct test_text answer;
+    uint32_t input_crc;
+    const char *zip;        /* the path of a zip that holds this very input deflated; or NULL */
+    struct location in_zip; /* where it is in that zip */
 };
 
 /* Closes both streams, and accepts NULL for either as the failure that *error already holds. For
@@ -54,7 +68,8 @@ bool upload_add(struct upload *upload, struct upload_test test, struct stream *i
                 struct stream *answer, spg_error *error);
 
 /* Adds the samples of the problem file and the tests of a set, as answer_set finds them. If that
- * reports a fault, *withheld is set, and the upload must not be finished. */
+ * reports a fault, *withheld is set, and the upload must not be finished. The paths must outlive
+ * the upload. */
 bool upload_add_set(struct upload *upload, struct answer_request request, bool *withheld,
                     spg_error *error);
 
