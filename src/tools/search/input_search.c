@@ -297,7 +297,7 @@ static bool run_round(struct input_search *search, enum source source, size_t fi
     return ok;
 }
 
-static bool try_given(struct input_search *search, const struct candidate *candidates,
+bool input_search_try(struct input_search *search, const struct candidate *candidates,
                       const struct recipe *recipes, size_t count, spg_error *error) {
     for (size_t done = 0, round = 0; done < count && !is_met(search); done += round) {
         round = MIN(count - done, GIVEN_JOBS);
@@ -313,16 +313,6 @@ static bool try_given(struct input_search *search, const struct candidate *candi
             return false;
     }
     return true;
-}
-
-bool input_search_try(struct input_search *search, const struct candidate *candidates, size_t count,
-                      spg_error *error) {
-    return try_given(search, candidates, NULL, count, error);
-}
-
-bool input_search_try_recipes(struct input_search *search, const struct recipe *recipes,
-                              size_t count, spg_error *error) {
-    return try_given(search, NULL, recipes, count, error);
 }
 
 static bool run_listed(struct input_search *search, uint64_t cases, size_t *count,
@@ -395,7 +385,7 @@ static bool run_source(struct input_search *search, enum source source, struct a
         count = MIN(FEWEST_JOBS, search->goal->recipe_count - account->jobs);
     bool ok =
         source == SOURCE_GIVEN
-            ? input_search_try_recipes(search, search->goal->recipes + account->jobs, count, error)
+            ? input_search_try(search, NULL, search->goal->recipes + account->jobs, count, error)
         : source == SOURCE_LISTED ? run_listed(search, cases, &count, error)
                                   : run_round(search, source, 0, &count, error);
     account->runs += search->coverage.runs - before.runs;

@@ -115,13 +115,9 @@ void input_search_close(struct input_search *search);
 /* Forgets the failures and the coverage. The goal must last until the next one is set. */
 void input_search_set_goal(struct input_search *search, const struct goal *goal);
 
-/* Tries each candidate's input. */
-bool input_search_try(struct input_search *search, const struct candidate *candidates, size_t count,
-                      spg_error *error);
-
-/* Tries an input of each recipe. */
-bool input_search_try_recipes(struct input_search *search, const struct recipe *recipes,
-                              size_t count, spg_error *error);
+/* Tries each candidate's input; or, if `candidates` is NULL, an input of each recipe. */
+bool input_search_try(struct input_search *search, const struct candidate *candidates,
+                      const struct recipe *recipes, size_t count, spg_error *error);
 
 /* Tries so many of the smallest cases, one to an input. */
 bool input_search_try_smallest(struct input_search *search, size_t count, spg_error *error);

@@ -57,7 +57,7 @@ static bool ask_whether_several(struct input_search *search, const struct goal *
     two.cases = 2;
     recipe_set_n(space, &two, 2, 2);
     input_search_set_goal(search, goal);
-    if (!input_search_try_recipes(search, &two, 1, error))
+    if (!input_search_try(search, NULL, &two, 1, error))
         return false;
     report->reads_one_case = search->failure_count > 0 && search->failures[0].attempt.stopped_short;
     if (report->reads_one_case)
@@ -80,7 +80,7 @@ static bool search_for_failure(struct input_search *search, const struct stress 
     goal.recipe_count = table.size / sizeof *recipes - first;
     input_search_set_goal(search, &goal);
     ok = ok && input_search_try_smallest(search, SMALLEST_FIRST, error) &&
-         input_search_try_recipes(search, recipes, first, error) && input_search_run(search, error);
+         input_search_try(search, NULL, recipes, first, error) && input_search_run(search, error);
     buffer_free(&table);
     report->coverage = search->coverage;
     report->small_n = search->small_n;

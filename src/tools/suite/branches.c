@@ -1,12 +1,12 @@
-#include "suite/branches.h"
+/* Which branches of the model an input takes. A case that the model treats apart is one that other
+ * solutions forget. It needs a model in C or C++, of which a second copy is built. */
+#include "suite/draft.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "search/failure.h"
 #include "search/first.h"
-#include "search/input_search.h"
 
 enum {
     BRANCHES = 8192, /* as in TRACER; those of a longer program share their places */

@@ -1,8 +1,7 @@
-#include "suite/choice.h"
+/* Chooses the most varied tests among the inputs that the search has kept. */
+#include "suite/draft.h"
 
 #include <stdlib.h>
-
-#include "suite/branches.h"
 
 enum {
     MOST_FOUND_CASES = 400,

@@ -91,6 +91,44 @@ bool draft_add_own_tests(struct draft *draft, spg_error *error);
 /* The tests of the present subtask that need no solution but the model. */
 bool draft_add_made_tests(struct draft *draft, spg_error *error);
 
+/* ---- choice.c ---- */
+
+/* Set `draft`, and zero the rest. */
+struct choice {
+    struct draft *draft;
+    uint8_t covered[1 << 16]; /* how many tests have a feature, by the top bits of its key */
+    const struct candidate *costliest; /* for the model, as far as that is known */
+};
+
+/* Counts the features of a test that the suite has. */
+void choice_cover(struct choice *choice, const struct candidate *candidate);
+
+struct chosen_tests {
+    struct candidate *tests; /* the most telling first; each may hold the cases of several inputs */
+    struct phrase *abouts;
+    size_t count;
+};
+
+/* Chooses up to `wanted`. Zero *chosen first, and free it whatever the outcome. */
+bool choice_make(struct choice *choice, size_t wanted, struct chosen_tests *chosen,
+                 spg_error *error);
+void chosen_tests_free(struct chosen_tests *chosen);
+
+/* ---- branches.c ---- */
+
+/* Zeroed, nothing is known of the input. */
+struct branch_summary {
+    uint64_t work;    /* the branches that were taken, each as often as it was */
+    uint64_t rarest;  /* a key for the one that the fewest inputs take */
+    unsigned sharers; /* how many those are */
+};
+
+/* Sets the summaries of as many candidates as the effort allows. It sets none if the model cannot
+ * be built in this way, or takes other branches from run to run. */
+bool branches_summarize(struct worker *worker, const struct jury *jury, const struct space *space,
+                        struct candidate *const *candidates, size_t count, double effort,
+                        struct branch_summary *summaries, spg_error *error);
+
 /* ---- solutions.c ---- */
 
 /* Adds tests of the present subtask until the bad solutions fail, and tries the good ones. */

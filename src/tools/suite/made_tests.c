@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "suite/choice.h"
 #include "suite/draft.h"
 
 enum {
@@ -78,8 +77,7 @@ static bool make_tests(struct making *making, const struct recipe *recipes,
     making->recipes = recipes;
     making->abouts = abouts;
     draft_set_goal(draft, &goal, 0, phrase("making tests"));
-    return recipes != NULL ? input_search_try_recipes(&draft->search, recipes, count, error)
-                           : input_search_try(&draft->search, candidates, count, error);
+    return input_search_try(&draft->search, candidates, recipes, count, error);
 }
 
 /* ---- The tests that every suite has ---- */

@@ -92,7 +92,7 @@ bool draft_start_from(struct draft *draft, const struct draft_test *test, spg_er
     bool ok =
         case_list_read(&start.input, draft->worker, &draft->problem,
                        spool_read(&draft->texts, test->start, test->input_size, error), error) &&
-        (start.input.count == 0 || input_search_try(&draft->search, &start, 1, error));
+        (start.input.count == 0 || input_search_try(&draft->search, &start, NULL, 1, error));
     case_list_free(&start.input);
     return ok;
 }

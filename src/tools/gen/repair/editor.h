@@ -5,7 +5,6 @@
 #include "format/case_index.h"
 #include "format/clause.h"
 #include "gen/plan.h"
-#include "gen/repair/goals.h"
 
 struct editor {
     const struct plan *plan;
@@ -98,3 +97,19 @@ struct change editor_change(struct editor *editor, const struct candidate *candi
 
 /* Changes must be taken back in reverse order. */
 void editor_undo(struct editor *editor, const struct change *change);
+
+/* ---- goals.c ---- */
+
+/* As a goal, it asks only for another value. */
+static const struct interval ANY_VALUE = {-INTERVAL_HUGE, INTERVAL_HUGE};
+
+struct operands {
+    int128 own;   /* the one that is to change */
+    int128 other; /* which stays */
+    bool own_is_left;
+};
+
+/* A range for the own operand that brings the result into `goal`, or else nearer to it. Where there
+ * are several, chance picks one. The operation is one from OPERATION_ADD to OPERATION_ABS. */
+struct interval goal_for_operand(enum operation operation, struct operands operands,
+                                 struct interval goal, struct random *random);

@@ -1,4 +1,6 @@
-#include "gen/repair/goals.h"
+/* Works backwards through one operation: what an operand must be for the result to be in a range.
+ */
+#include "gen/repair/editor.h"
 
 static struct interval negated(struct interval range) {
     return (struct interval){-range.high, -range.low};
