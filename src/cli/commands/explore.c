@@ -7,7 +7,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "explore/answers.h"
-#include "explore/report.h"
+#include "explore/explore.h"
 
 static const struct cli_option OPTION_N = {
     .name = "size",

@@ -13,7 +13,7 @@ bool input_maker_start(struct input_maker *maker, const struct problem *problem,
                          "or a problem file");
     maker->problem.format.layout = solver_layout(problem, problem_usual_layout(problem));
     struct gen_ranges *ranges = &maker->ranges;
-    if (!gen_find_ranges(&maker->problem, 0, ranges, error))
+    if (!gen_request_ranges(&(struct gen_request){.problem = &maker->problem}, ranges, error))
         return false;
     ranges->min_cases = MAX(ranges->min_cases, 1);
     maker->max_n = ranges->n_is_limited ? ranges->max_n : MAX(usual_n, ranges->min_n);

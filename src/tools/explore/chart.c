@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "explore/report.h"
+#include "explore/explore.h"
 #include "report/chart.h"
 
 enum {

@@ -7,6 +7,7 @@
 #include "explore/theorem.h"
 #include "games/tables/period.h"
 #include "gen/census.h"
+#include "report/forms.h"
 
 enum {
     EXPLORE_MAX_NUMBERS = 12,        /* in a position */
@@ -99,4 +100,26 @@ static inline spg_case explore_view(const struct exploration *exploration,
                       .root = !is_polygon,
                       .rows = position->rows,
                       .row_count = position->n - 1 - is_polygon};
+}
+
+/* ---- The results in each of their forms: report.c, chart.c and gallery.c ---- */
+
+/* Of a struct exploration. The rest of this file is what it is made of. */
+extern const struct report_forms EXPLORATION_REPORT;
+
+/* The values of one heap, or a map of the lost pairs. */
+void explore_write_chart(FILE *to, const struct exploration *exploration);
+
+/* The lost trees or triangulations. */
+void explore_write_gallery(FILE *to, const struct exploration *exploration);
+
+static inline bool explore_has_polygons(const struct exploration *exploration) {
+    return exploration->problem->game->shape == SPG_POLYGON;
+}
+
+/* Such as "rooted trees". */
+static inline const char *explore_structure_name(const struct exploration *exploration) {
+    return explore_has_polygons(exploration)      ? "triangulations"
+           : exploration->problem->game->unrooted ? "trees"
+                                                  : "rooted trees";
 }

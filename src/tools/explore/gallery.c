@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "explore/report.h"
+#include "explore/explore.h"
 #include "report/chart.h"
 
 enum {

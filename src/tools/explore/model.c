@@ -166,7 +166,7 @@ bool model_check_run(const struct jury *jury, struct worker *worker, struct mode
         return true;
     struct gen_ranges ranges;
     spg_error unused;
-    if (!gen_find_ranges(problem, 0, &ranges, &unused))
+    if (!gen_request_ranges(&(struct gen_request){.problem = problem}, &ranges, &unused))
         ranges.min_cases = ranges.max_cases = 1;
     struct comparison comparison = {.jury = *jury,
                                     .worker = worker,

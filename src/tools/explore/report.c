@@ -1,7 +1,7 @@
-#include "explore/report.h"
-
+/* The results of `explore` as text and as JSON. */
 #include <inttypes.h>
 
+#include "explore/explore.h"
 #include "games/rules/position.h"
 #include "report/text.h"
 

@@ -19,12 +19,8 @@ struct gen_ranges {
     field_set sizes; /* the fields that count something, and the words */
 };
 
-/* `subtask` is 0 for the problem's own limits. Fails with SPG_BAD_REQUEST, naming the limits, if
- * they cannot be met, or if a field other than n and the count of cases lacks one. */
-bool gen_find_ranges(const struct problem *problem, unsigned subtask, struct gen_ranges *ranges,
-                     spg_error *error);
-
-/* The same for a request's problem and subtask. Its `max_value`, if set, stands in for a missing
- * upper limit on any number that counts nothing. */
+/* Reads the request's problem and subtask. Its `max_value`, if set, stands in for a missing upper
+ * limit on any number that counts nothing. Fails with SPG_BAD_REQUEST, naming the limits, if they
+ * cannot be met, or if a field other than n and the count of cases lacks one. */
 bool gen_request_ranges(const struct gen_request *request, struct gen_ranges *ranges,
                         spg_error *error);

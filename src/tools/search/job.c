@@ -1,4 +1,4 @@
-#include "search/work.h"
+#include "search/job.h"
 
 enum {
     BYTES_PER_RUN = 32 * KIB, /* of input take about as long as the start of a program */

@@ -1,7 +1,7 @@
 /* How an answer changes from an input to those next to it. */
 #include <math.h>
 
-#include "search/work.h"
+#include "search/job.h"
 
 enum { MOST_PROBED = 10 }; /* numbers */
 

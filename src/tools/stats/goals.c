@@ -261,7 +261,9 @@ static uint64_t largest_case_n(const struct goals *goals, const struct sum_limit
 bool goals_find(struct goals *goals, struct worker *worker, const struct measures *measures,
                 unsigned subtask, spg_error *error) {
     *goals = (struct goals){.measures = measures, .subtask = subtask};
-    goals->has_ranges = gen_find_ranges(measures->problem, subtask, &goals->ranges, error);
+    goals->has_ranges =
+        gen_request_ranges(&(struct gen_request){.problem = measures->problem, .subtask = subtask},
+                           &goals->ranges, error);
     if (!goals->has_ranges && error->status != SPG_SYSTEM) {
         goals->max_value = USUAL_MAX_VALUE;
         struct gen_request request = goals_request(goals, 0, 0);

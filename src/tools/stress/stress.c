@@ -25,7 +25,8 @@ static bool open_space(const struct stress *stress, struct stress_report *report
     problem->format.layout = problem_usual_layout(problem);
     problem->search_budget = SEARCH_BUDGET;
     struct gen_ranges ranges;
-    if (!gen_find_ranges(problem, stress->subtask, &ranges, error))
+    if (!gen_request_ranges(&(struct gen_request){.problem = problem, .subtask = stress->subtask},
+                            &ranges, error))
         return false;
     if (stress->max_n != 0 && (stress->max_n < ranges.min_n || stress->max_n > ranges.max_n))
         return error_set(error, SPG_BAD_REQUEST,

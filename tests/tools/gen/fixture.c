@@ -34,7 +34,8 @@ struct problem fixture_problem(const char *name) {
 struct gen_ranges fixture_ranges(const struct problem *problem) {
     struct gen_ranges ranges;
     spg_error error;
-    cr_assert(gen_find_ranges(problem, 0, &ranges, &error), "%s", error.message);
+    cr_assert(gen_request_ranges(&(struct gen_request){.problem = problem}, &ranges, &error), "%s",
+              error.message);
     return ranges;
 }
 

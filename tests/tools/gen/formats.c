@@ -201,7 +201,7 @@ Test(gen_formats, limits_that_are_missing_or_cannot_be_met_are_named) {
         const struct problem problem = problem_from_text(REFUSALS[i][0]);
         struct gen_ranges ranges;
         spg_error error;
-        if (gen_find_ranges(&problem, 0, &ranges, &error)) {
+        if (gen_request_ranges(&(struct gen_request){.problem = &problem}, &ranges, &error)) {
             const struct gen_input input = {{&problem, ranges.min_n, .max_n = ranges.max_n},
                                             .cases = 1};
             cr_assert_null(fixture_text(input, &error), "%s", problem.text);

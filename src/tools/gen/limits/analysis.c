@@ -323,9 +323,3 @@ bool gen_request_ranges(const struct gen_request *request, struct gen_ranges *ra
     analysis_free(&analysis);
     return ok;
 }
-
-bool gen_find_ranges(const struct problem *problem, unsigned subtask, struct gen_ranges *ranges,
-                     spg_error *error) {
-    return gen_request_ranges(&(struct gen_request){.problem = problem, .subtask = subtask}, ranges,
-                              error);
-}

@@ -12,8 +12,7 @@ enum { MAX_ROW_RETRIES = 32, FIRST_RETRIES = 128, RETRIES_PER_ROW = 4 };
 int64_t *maker_add_tokens(struct maker *maker, size_t count) {
     struct buffer *tokens = &maker->memory->tokens;
     size_t size = count * sizeof(int64_t);
-    if (tokens->capacity - tokens->size <= size &&
-        buffer_reserve(tokens, size + sizeof(int64_t), maker->error) == NULL)
+    if (buffer_reserve(tokens, size, maker->error) == NULL)
         return NULL;
     tokens->size += size;
     return maker_tokens(maker) + maker_token_count(maker) - count;

@@ -1,6 +1,4 @@
 /* The structures of a case: what each is asked to be, and what the rest of the case needs of it. */
-#include <string.h>
-
 #include "gen/maker/listing.h"
 #include "gen/maker/maker.h"
 
@@ -58,46 +56,28 @@ static struct structure_job job_for(struct maker *maker, unsigned s) {
     return job;
 }
 
-/* Lists each vertex's parent in the case's tree, as seen from the root of the game. */
-static uint32_t *find_parents(struct maker *maker, const struct structure_job *job) {
-    size_t size = job->design.n + 1;
+/* The depths count from the root of the game. A forest is a tree with one more vertex on top. */
+static bool note_depths(struct maker *maker, const struct structure_job *job) {
+    const bool is_forest = job->kind == STRUCTURE_FOREST;
+    const uint32_t n = (uint32_t)job->design.n + is_forest;
+    const uint32_t root = is_forest ? n : job->root;
+    const size_t size = (size_t)n + 1;
     uint32_t *parent =
         region_reserve(&maker->memory->structure.scratch, 5 * size * sizeof *parent, maker->error);
-    if (parent == NULL)
-        return NULL;
-    if (job->kind == STRUCTURE_FOREST) {
-        memcpy(parent + 1, job->rows, job->design.n * sizeof *parent);
-        return parent;
-    }
-    uint32_t *edges = job->kind == STRUCTURE_TREE ? job->rows : parent + 3 * size;
-    for (size_t i = 0; job->kind == STRUCTURE_PARENTS && i < job->row_count; i++) {
-        edges[2 * i] = job->rows[i];
-        edges[2 * i + 1] = (uint32_t)i + 2;
-    }
-    tree_find_parents(edges, (uint32_t)job->design.n, job->root, parent, parent + size);
-    return parent;
-}
-
-/* Each way up ends at a vertex whose depth is known, and is then walked again to mark it. */
-static bool note_depths(struct maker *maker, const struct structure_job *job) {
-    enum { UNKNOWN = 2 };
-    uint32_t n = (uint32_t)job->design.n;
-    const uint32_t *parent = find_parents(maker, job);
     uint8_t *odd = region_reserve(&maker->memory->odd_depth, n, maker->error);
     if (parent == NULL || odd == NULL)
         return false;
-    for (uint32_t v = 1; v <= n; v++)
-        odd[v - 1] = parent[v] == 0 ? 0 : UNKNOWN;
-    for (uint32_t start = 1; start <= n; start++) {
-        uint32_t depth = 0;
-        uint32_t v = start;
-        for (; odd[v - 1] == UNKNOWN; v = parent[v])
-            depth++;
-        depth += odd[v - 1];
-        for (v = start; odd[v - 1] == UNKNOWN; v = parent[v])
-            odd[v - 1] = depth-- % 2;
+    uint32_t *order = parent + size;
+    uint32_t *edges = job->kind == STRUCTURE_TREE ? job->rows : parent + 3 * size;
+    for (size_t i = 0; job->kind != STRUCTURE_TREE && i < job->row_count; i++) {
+        edges[2 * i] = job->rows[i] != 0 ? job->rows[i] : n;
+        edges[2 * i + 1] = (uint32_t)i + 2 - is_forest;
     }
-    maker->vertex_count = n;
+    tree_find_parents(edges, n, root, parent, order);
+    odd[root - 1] = is_forest;
+    for (size_t i = n - 1; i-- > 0;)
+        odd[order[i] - 1] = !odd[parent[order[i]] - 1];
+    maker->vertex_count = job->design.n;
     return true;
 }
 

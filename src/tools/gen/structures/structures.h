@@ -3,9 +3,9 @@
 
 #include "base/region.h"
 #include "format/limits.h"
-#include "gen/design.h"
 #include "gen/key_set.h"
 #include "gen/random.h"
+#include "gen/request.h"
 
 struct game_aim;
 

@@ -2,7 +2,7 @@
  * cannot be done, and which cases catch the usual mistakes. The games fill it in, in per_game/. */
 #pragma once
 
-#include "gen/design.h"
+#include "gen/request.h"
 #include "gen/structures/tree.h"
 
 struct heaps;
