@@ -75,6 +75,7 @@ struct field_runs {
     const struct index_run *end;
     size_t column;
     size_t stride;
+    bool are_single; /* no run has more than one value */
 };
 
 static bool is_absent(struct index_run run) {
@@ -89,7 +90,7 @@ static struct field_runs runs_of_step(const struct case_index *index, const stru
     return (struct field_runs){
         runs, count > 0 ? runs + count : runs,
         table.kind == ITEM_TABLE ? (size_t)(step - list - 1) + item_labels(&table) : 0,
-        table.width};
+        table.width, table.kind == ITEM_VALUE};
 }
 
 static int compare_starts(const void *left, const void *right) {
@@ -162,7 +163,9 @@ static ALWAYS_INLINE int64_t *copy_runs(struct field_runs *runs, const struct wi
     for (; next_is_before(&own, end); own.next++) {
         const struct index_run run = *own.next;
         const int64_t *from = tokens + run.start + own.column;
-        if (own.stride != 1 || spacing != 1)
+        if (own.are_single)
+            *to = *from;
+        else if (own.stride != 1 || spacing != 1)
             for (size_t i = 0; i < run.count; i++)
                 to[i * spacing] = from[i * own.stride];
         else if (run.count <= FEW_HEAPS && run.start + FEW_HEAPS <= token_count)
@@ -181,10 +184,13 @@ static bool copy_heaps(struct evaluation *evaluation, struct field_runs *runs, s
     const struct binding *binding = &evaluation->run->problem->binding;
     const struct columns *columns = &evaluation->memory->columns;
     struct arena *arena = &evaluation->memory->reader.arena;
-    size_t total = FEW_HEAPS;
-    for (size_t k = 0; k < binding->field_count; k++)
-        for (const struct index_run *run = runs[k].next; run != runs[k].end; run++)
+    size_t total = (size_t)FEW_HEAPS + MAX_BOUND_FIELDS; /* a copy may write past the end */
+    for (size_t k = 0; k < binding->field_count; k++) {
+        total += runs[k].are_single ? (size_t)(runs[k].end - runs[k].next) : 0;
+        for (const struct index_run *run = runs[k].next; !runs[k].are_single && run != runs[k].end;
+             run++)
             total += run->count;
+    }
     int64_t *heaps = arena_reserve(arena, total, sizeof *heaps, error);
     struct index_run *of_cases = arena_reserve(arena, count, sizeof *of_cases, error);
     if (heaps == NULL || of_cases == NULL)

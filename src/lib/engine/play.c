@@ -8,8 +8,7 @@ static const size_t MOST_HELD_TEXT = 16 * MIB;
 /* Some of the cases in the memory, on their way to `emit`. */
 struct round {
     struct evaluation *evaluation;
-    spg_game game; /* a copy, which finds moves only if they are wanted */
-    size_t first;  /* among the memory's cases */
+    size_t first; /* among the memory's cases */
     struct batch batch;
     uint16_t verdict_ends[BATCH_CASES];
     int64_t numbers[BATCH_CASES]; /* the heaps of a range, which the input does not hold */
@@ -65,25 +64,45 @@ static ALWAYS_INLINE void give_heaps(spg_case *game_case, spg_values heaps) {
     game_case->heap_count = heaps.count;
 }
 
-/* `index` counts within the round. Returns false if the game failed. */
-static ALWAYS_INLINE bool start_case(const struct round *round, const spg_game *game,
-                                     const struct needs *needs, size_t index) {
-    const struct evaluation *evaluation = round->evaluation;
-    struct evaluation_memory *memory = evaluation->memory;
-    spg_case *game_case = &memory->cases[round->first + index];
-    context_start_case(&memory->context, round->batch.first_case + index, round->first + index);
+/* What the loop over the cases reads, in a copy that can stay in registers. */
+struct player {
+    struct evaluation *evaluation;
+    struct evaluation_memory *memory;
+    spg_game game; /* it finds moves only if they are wanted */
+    struct heap_lists heaps; /* of the round's cases */
+    size_t first;
+    uint64_t first_case;
+    bool has_several; /* structures, or none in some cases */
+};
+
+static ALWAYS_INLINE struct player player_of(const struct round *round) {
+    struct evaluation *evaluation = round->evaluation;
+    const struct needs *needs = &evaluation->needs;
+    struct player player = {evaluation, evaluation->memory, *evaluation->run->problem->game,
+                            .first = round->first, round->batch.first_case,
+                            needs->structure != NULL && !needs->only_structure};
     if (needs->heaps)
-        give_heaps(game_case, heap_list(memory->heaps.of_cases, round->first + index));
-    if (needs->only_structure)
-        memory->context.structures = game_case;
-    else if (needs->structure != NULL)
-        batch_show_structures(evaluation, round->first + index);
-    if (game->start_case == NULL)
+        player.heaps = heap_lists_after(evaluation->memory->heaps.of_cases, round->first);
+    if (!needs->moves)
+        player.game.find_move = NULL;
+    return player;
+}
+
+/* `index` counts within the round. Returns false if the game failed. */
+static ALWAYS_INLINE bool start_case(const struct player *player, size_t index) {
+    struct evaluation_memory *memory = player->memory;
+    spg_case *game_case = &memory->cases[player->first + index];
+    context_start_case(&memory->context, player->first_case + index, player->first + index);
+    give_heaps(game_case, heap_list(player->heaps, index));
+    memory->context.structures = game_case;
+    if (UNLIKELY(player->has_several))
+        batch_show_structures(player->evaluation, player->first + index);
+    if (player->game.start_case == NULL)
         return true;
-    game_case->state = evaluation->run->problem->prepared;
-    game_case->state = game->start_case(game_case);
-    if (needs->structure != NULL)
-        batch_show_structures(evaluation, round->first + index);
+    game_case->state = player->evaluation->run->problem->prepared;
+    game_case->state = player->game.start_case(game_case);
+    if (player->has_several)
+        batch_show_structures(player->evaluation, player->first + index);
     return !memory->context.failed;
 }
 
@@ -103,37 +122,39 @@ static ALWAYS_INLINE bool decide(struct evaluation_memory *memory, const spg_gam
     return !memory->context.failed;
 }
 
-/* With `on each`: the verdicts of one case, which has been started. */
-static bool decide_each(const struct round *round, size_t index) {
-    const struct batch *batch = &round->batch;
-    spg_case position = batch->cases[index];
-    for (size_t i = index > 0 ? round->verdict_ends[index - 1] : 0; i < round->verdict_ends[index];
-         i++) {
-        give_heaps(&position, heap_list(batch->heaps, i));
-        if (!decide(round->evaluation->memory, &round->game, &position, i))
-            return false;
-    }
-    return true;
-}
-
-/* Returns how many cases it played. */
-static size_t play_one_by_one(const struct round *round, bool is_started) {
-    struct evaluation *evaluation = round->evaluation;
-    struct evaluation_memory *memory = evaluation->memory;
-    const spg_game game = round->game; /* these copies can stay in registers */
-    const struct needs needs = evaluation->needs;
-    const struct batch batch = round->batch;
-    const bool watches = evaluation->watches_each_case;
-    memset(memory->verdicts, 0, batch.verdict_count * sizeof *memory->verdicts);
+/* A verdict for each case. Returns how many it played. */
+static size_t play_cases(const struct round *round) {
+    const struct player player = player_of(round);
+    const spg_case *cases = round->batch.cases;
+    const size_t count = round->batch.count;
+    const bool watches = player.evaluation->watches_each_case;
     size_t played = 0;
-    while (played < batch.count && (is_started || start_case(round, &game, &needs, played)) &&
-           (batch.verdict_ends != NULL ? decide_each(round, played)
-                                       : decide(memory, &game, &batch.cases[played], played))) {
+    while (played < count && start_case(&player, played) &&
+           decide(player.memory, &player.game, &cases[played], played)) {
         played++;
-        if (watches && !batch.case_goes_on && heavy_watch_look(&evaluation->watch))
+        if (UNLIKELY(watches) && heavy_watch_look(&player.evaluation->watch))
             break;
     }
     return played;
+}
+
+/* The same with `on each`. */
+static size_t play_each(const struct round *round, bool is_started) {
+    const struct player player = player_of(round);
+    const struct batch batch = round->batch;
+    for (size_t played = 0, i = 0; played < batch.count; played++) {
+        if ((played > 0 && player.evaluation->watches_each_case &&
+             heavy_watch_look(&player.evaluation->watch)) ||
+            (!is_started && !start_case(&player, played)))
+            return played;
+        spg_case position = batch.cases[played];
+        for (const size_t end = round->verdict_ends[played]; i < end; i++) {
+            give_heaps(&position, heap_list(batch.heaps, i));
+            if (!decide(player.memory, &player.game, &position, i))
+                return played;
+        }
+    }
+    return batch.count;
 }
 
 /* Returns how many cases it played: fewer if the game failed, or if they proved heavy. A case that
@@ -142,16 +163,20 @@ static size_t play_round(const struct round *round) {
     const struct evaluation *evaluation = round->evaluation;
     const struct batch *batch = &round->batch;
     const bool is_part = batch->case_goes_on || batch->earlier_verdicts > 0;
-    if (is_part && batch->earlier_verdicts == 0 &&
-        !start_case(round, &round->game, &evaluation->needs, 0))
-        return 0;
-    const struct positions positions = {batch->verdict_count, batch->heaps, batch->cases,
+    if (is_part && batch->earlier_verdicts == 0) {
+        const struct player player = player_of(round);
+        if (!start_case(&player, 0))
+            return 0;
+    }
+    const struct positions positions = {batch->verdict_count, batch->heaps, batch->cases, batch->count,
                                         batch->verdict_ends};
+    evaluation->memory->context.index = round->first;
     if (evaluation->needs.decide_many != NULL && positions.count > 1 &&
         evaluation->needs.decide_many(evaluation->run->problem->prepared, &positions,
                                       evaluation->memory->verdicts))
         return batch->count;
-    return play_one_by_one(round, is_part);
+    memset(evaluation->memory->verdicts, 0, positions.count * sizeof(spg_verdict));
+    return batch->verdict_ends != NULL ? play_each(round, is_part) : play_cases(round);
 }
 
 /* ---- Emitting ---- */
@@ -216,8 +241,6 @@ bool play_batch(struct evaluation *evaluation, size_t count, uint64_t first_case
     struct buffer *text = evaluation->text;
     struct round round;
     round.evaluation = evaluation;
-    round.game = *evaluation->run->problem->game;
-    round.game.find_move = evaluation->needs.moves ? round.game.find_move : NULL;
     round.batch = (struct batch){.worker_index = evaluation->worker->index,
                                  .verdicts = evaluation->memory->verdicts};
     context->problem = evaluation->run->problem;

@@ -1,5 +1,7 @@
 #include "format/case_length.h"
 
+#include "format/interval.h"
+
 /* A length in the making, with the place of each single value that has been passed. */
 struct builder {
     const struct format *format;
@@ -11,7 +13,7 @@ struct builder {
 
 static void pass_value(struct builder *builder, const struct step *step) {
     const struct case_length *length = &builder->length;
-    if (step->kind == STEP_VALUE && !step_reads_word(builder->format, step)) {
+    if (step->kind == STEP_VALUE && !step_reads_word(builder->format, step) && !length->has_matrix) {
         struct length_term *place = &builder->places[step->field];
         *place = (struct length_term){.token = (size_t)length->constant, .high = MAX_COUNT};
         for (unsigned i = 0; i < MIN(length->term_count, COUNT_OF(place->shifts)); i++)
@@ -36,44 +38,81 @@ static struct length_term *term_for(struct builder *builder, unsigned field) {
     return &length->terms[length->term_count++];
 }
 
-/* Adds `width` tokens for each unit of the count, which must be from `low` to `high`. */
-static bool add_count(struct builder *builder, const struct expression *count, int64_t width,
-                      int64_t low, int64_t high) {
+/* The three sums of a length. */
+enum sum { SUM_TOKENS, SUM_MATRIX_ROWS, SUM_MATRIX_WIDTH };
+
+/* Adds `width` for each unit of the count, which must be from `low` to `high`. */
+static bool add_count(struct builder *builder, enum sum sum, const struct expression *count,
+                      int64_t width, struct bounds bounds) {
     enum { SMALL = 1 << 16 }; /* so that no sum of terms can overflow */
+    struct case_length *length = &builder->length;
     if (!count->is_linear || count->factor < 0 || count->factor > SMALL ||
         count->constant < -SMALL || count->constant > SMALL)
         return false;
-    builder->length.constant += width * count->constant;
+    int64_t *const constants[] = {&length->constant, &length->matrix_rows, &length->matrix_width};
+    *constants[sum] += width * count->constant;
     if (count->factor == 0)
-        return count->constant >= low && count->constant <= high;
+        return count->constant >= bounds.low && count->constant <= bounds.high;
     struct length_term *term = term_for(builder, count->field);
     if (term == NULL)
         return false;
-    term->factor += width * count->factor;
-    term->low = MAX(term->low, (low - count->constant + count->factor - 1) / count->factor);
-    term->high = MIN(term->high, (high - count->constant) / count->factor);
+    int64_t *const factors[] = {&term->factor, &term->in_rows, &term->in_width};
+    *factors[sum] += width * count->factor;
+    term->low = MAX(term->low, (bounds.low - count->constant + count->factor - 1) / count->factor);
+    term->high = MIN(term->high, (bounds.high - count->constant) / count->factor);
     return term->low <= term->high;
 }
 
-static bool add_rows(struct builder *builder, const struct step *step) {
-    if (step->kind == STEP_STRUCTURE &&
-        !add_count(builder, &step->size, 0, step_form(step)->min_n, SPG_MAX_N))
-        return false;
-    int64_t width = step->kind == STEP_ARRAY ? 1 : step->width;
-    return width > 0 && add_count(builder, &step->count, width, 0, MAX_COUNT);
+static const struct bounds ANY_COUNT = {0, MAX_COUNT};
+
+/* For an array or a table. */
+static bool add_rows(struct builder *builder, enum sum sum, const struct step *step) {
+    return (step->kind != STEP_STRUCTURE ||
+            add_count(builder, sum, &step->size, 0,
+                      (struct bounds){step_form(step)->min_n, SPG_MAX_N})) &&
+           add_count(builder, sum, &step->count, step->kind == STEP_ARRAY ? 1 : step->width,
+                     ANY_COUNT);
+}
+
+/* Whether the group has just values, arrays and tables, whose counts come from outside it. */
+static bool has_like_rows(const struct format *format, const struct step *group) {
+    field_set own = 0;
+    for (const struct step *step = group + 1; step < &format->steps[group->link]; step++) {
+        if (step->kind == STEP_CHOICE || (step->kind == STEP_GROUP && step->width == 0) ||
+            ((step->count.fields | step->size.fields) & own) != 0)
+            return false;
+        own |= field_bit(step->field);
+    }
+    return group->closing.length == 0;
+}
+
+/* No number after a matrix has a known place, so only earlier ones may count what follows it. */
+static bool add_matrix(struct builder *builder, const struct step *group) {
+    bool is_known = !builder->length.has_matrix && has_like_rows(builder->format, group) &&
+                    add_count(builder, SUM_MATRIX_ROWS, &group->count, 1, ANY_COUNT);
+    builder->length.has_matrix = true;
+    for (const struct step *step = group + 1; is_known && step->kind != STEP_END;
+         step = step_after(builder->format, step)) {
+        if (step_has_count(step))
+            is_known = add_rows(builder, SUM_MATRIX_WIDTH, step);
+        else
+            builder->length.matrix_width++;
+    }
+    return is_known;
 }
 
 /* A length that starts with a count is left unknown, so that a known one has at least one token. */
 static struct case_length length_of(const struct format *format, const struct step *first,
                                     const struct step *end) {
     struct builder builder = {format, .length = {.is_known = !step_has_count(first), .header = 1}};
-    for (const struct step *step = first; builder.length.is_known && step < end; step++) {
-        if (step_has_count(step))
-            builder.length.is_known = add_rows(&builder, step);
+    for (const struct step *step = first; builder.length.is_known && step < end;
+         step = step_after(format, step)) {
+        if (step->kind == STEP_GROUP && step->width == 0)
+            builder.length.is_known = add_matrix(&builder, step);
+        else if (step_has_count(step))
+            builder.length.is_known = add_rows(&builder, SUM_TOKENS, step);
         else
             pass_value(&builder, step);
-        if (step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP)
-            step = &format->steps[step->link];
     }
     return builder.length;
 }
@@ -83,7 +122,7 @@ static struct case_length length_by_choice(const struct format *format, const st
     for (const struct step *choice = group + 1; choice->kind == STEP_CHOICE;
          choice = &format->steps[choice->link]) {
         struct case_length own = length_of(format, choice + 1, &format->steps[choice->link]);
-        if (own.is_known && own.term_count == 0 && own.constant <= UINT8_MAX &&
+        if (length_is_fixed(&own) && own.constant <= UINT8_MAX &&
             (uint64_t)choice[1].constant < SMALL_CHOICES)
             length.by_choice[choice[1].constant] = (uint8_t)own.constant;
     }
@@ -101,18 +140,6 @@ struct case_length case_length_of(const struct format *format) {
                         &format->closing);
 }
 
-/* Whether the group has just values, arrays and tables, whose counts come from outside it. */
-static bool has_like_rows(const struct format *format, const struct step *group) {
-    field_set own = 0;
-    for (const struct step *step = group + 1; step < &format->steps[group->link]; step++) {
-        if (step->kind == STEP_CHOICE || (step->kind == STEP_GROUP && step->width == 0) ||
-            ((step->count.fields | step->size.fields) & own) != 0)
-            return false;
-        own |= field_bit(step->field);
-    }
-    return group->closing.length == 0;
-}
-
 struct case_length row_length_of(const struct format *format, const struct step *group) {
     struct case_length length = group[1].kind == STEP_CHOICE
                                     ? length_by_choice(format, group)
@@ -122,7 +149,7 @@ struct case_length row_length_of(const struct format *format, const struct step 
 }
 
 size_t length_divisor(const struct case_length *length) {
-    if (!length->is_known || length->is_by_choice)
+    if (!length->is_known || length->is_by_choice || length->has_matrix)
         return 1;
     int64_t divisor = length->constant < 0 ? -length->constant : length->constant;
     for (unsigned i = 0; i < length->term_count; i++)
@@ -137,7 +164,7 @@ size_t length_divisor(const struct case_length *length) {
 bool length_has_equal_halves(const struct case_length *length, struct case_length *half) {
     const struct length_term *first = &length->terms[0];
     const struct length_term *second = &length->terms[1];
-    if (!length->is_known || length->term_count != 2 || length->may_close ||
+    if (!length->is_known || length->term_count != 2 || length->may_close || length->has_matrix ||
         length->constant % 2 != 0 || second->token != first->token + (size_t)length->constant / 2 ||
         second->shifts[0] != first->factor || second->factor != first->factor ||
         MAX(first->low, second->low) > MIN(first->high, second->high))

@@ -19,9 +19,16 @@ struct case_length {
         int64_t shifts[MAX_LENGTH_TERMS - 1];
 
         int64_t factor;
+        int64_t in_rows;  /* its factor in the matrix's number of rows, */
+        int64_t in_width; /* and in the length of one */
         int64_t low; /* between these, every count that reads the number is in range */
         int64_t high;
     } terms[MAX_LENGTH_TERMS];
+
+    /* A group such as `{a[m]}*n` adds the product of two more such sums, with these constants. */
+    bool has_matrix;
+    int64_t matrix_rows;
+    int64_t matrix_width;
 
     /* In place of all that, the length of a row that starts with a small number; 0 if unknown. */
     bool is_by_choice;
@@ -41,7 +48,7 @@ struct case_length row_length_of(const struct format *format, const struct step 
 /* Whether all cases have `constant` tokens, so that none need be read to find them. */
 static inline bool length_is_fixed(const struct case_length *length) {
     return length->is_known && length->term_count == 0 && !length->is_by_choice &&
-           !length->may_close;
+           !length->may_close && !length->has_matrix;
 }
 
 /* The largest number that is sure to divide the length of every case. */
@@ -76,7 +83,7 @@ void hop_over_rows(const struct case_length *lengths, struct walker *walker,
 enum hop_kind { HOP_NARROW, HOP_ONE_TERM, HOP_BY_CHOICE, HOP_ANY };
 
 static inline enum hop_kind hop_kind_of(const struct case_length *length, enum token_type type) {
-    if (type == TOKENS_SPANS || length->may_close)
+    if (type == TOKENS_SPANS || length->may_close || length->has_matrix)
         return HOP_ANY;
     if (length->is_by_choice)
         return HOP_BY_CHOICE;
@@ -116,5 +123,13 @@ static ALWAYS_INLINE size_t hop_length(enum hop_kind kind, const struct case_len
             return 0;
         tokens += (size_t)term->factor * (numbers[i] = (size_t)number);
     }
-    return tokens;
+    if (kind != HOP_ANY || !length->has_matrix)
+        return tokens;
+    size_t rows = (size_t)length->matrix_rows;
+    size_t width = (size_t)length->matrix_width;
+    for (unsigned i = 0; i < length->term_count; i++) {
+        rows += (size_t)length->terms[i].in_rows * numbers[i];
+        width += (size_t)length->terms[i].in_width * numbers[i];
+    }
+    return width - 1 < MAX_COUNT ? tokens + rows * width : 0; /* empty rows must be counted */
 }

@@ -79,6 +79,11 @@ struct number clause_fold(const struct clause *clause, struct clause_state *stat
 /* For FOLD_ALL: moves to the first position at which the term fails. False if there is none. */
 bool clause_find_failure(const struct clause *clause, struct clause_state *state);
 
+/* For a FOLD_ALL that reads no aggregate: the quick way through many cases, whose stretches along
+ * the last axis are mostly short. It returns false where it cannot tell that the term always holds. */
+bool clause_holds_in_small_cases(const struct clause *clause, const struct case_index *index,
+                                 size_t count);
+
 /* For a list of pairs: appends the values at each position along the last axis, as int64_t. If some
  * value does not fit, it stops at that position, with *is_complete false. */
 bool clause_gather(const struct clause *clause, struct clause_state *state, struct buffer *values,

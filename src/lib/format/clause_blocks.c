@@ -15,6 +15,12 @@ struct block {
     int64_t first;
     int64_t last; /* of the whole axis */
     size_t count;
+    uint64_t varying; /* a bit for each axis along which the positions differ */
+
+    /* NULL, unless the block is made of many short stretches. It then has the case of each lane,
+     * and after that its position along each of the `varying` axes. */
+    int64_t (*listed)[BLOCK];
+
     bool has_missing; /* if not, `missing` means nothing */
     bool missing[BLOCK];
 };
@@ -29,6 +35,8 @@ static void start_blocks(struct block *block, const struct clause *clause,
     block->first = 1;
     block->last = clause->axis_count > 0 ? clause_extent(clause, block->axis, state) : 1;
     block->count = 0;
+    block->varying = (uint64_t)1 << block->axis;
+    block->listed = NULL;
 }
 
 static bool next_block(struct block *block) {
@@ -40,6 +48,11 @@ static bool next_block(struct block *block) {
 
 static struct number value_at(struct block *block, const struct term *term, size_t lane) {
     block->state->at[block->axis] = block->first + (int64_t)lane;
+    if (block->listed != NULL) {
+        block->state->case_row = (size_t)block->listed[0][lane];
+        for (unsigned axis = 0; block->varying >> axis != 0; axis++)
+            block->state->at[axis] = block->listed[axis + 1][lane];
+    }
     return clause_value(term, block->state);
 }
 
@@ -80,17 +93,24 @@ static void match_words(const struct block *block, const struct term *term, cons
     }
 }
 
-/* For a row or a value. */
+/* For a size, a row or a value. */
 static void look_up(struct block *block, const struct term *term, const int64_t *rows,
                     const int64_t *positions, int64_t *restrict out) {
     const struct case_index *index = block->index;
     const size_t stride = case_index_stride(index, term->step);
     const bool is_row = term->operation == OPERATION_ROW;
     const struct window window = index->window;
-    for (size_t i = 0, count = block->count; i < count; i++) {
-        const struct index_run run = case_index_run(index, term->step, (size_t)rows[i]);
+    const struct index_run *runs = case_index_runs(index, term->step);
+    const size_t run_count = case_index_run_count(index, term->step);
+    const size_t column = term->index;
+    const size_t count = block->count;
+    for (size_t i = 0; term->operation == OPERATION_SIZE && i < count; i++)
+        out[i] = (size_t)rows[i] < run_count ? (int64_t)runs[rows[i]].count : 0;
+    for (size_t i = 0; term->operation != OPERATION_SIZE && i < count; i++) {
+        const struct index_run run =
+            (size_t)rows[i] < run_count ? runs[rows[i]] : (struct index_run){0};
         const size_t offset = (size_t)positions[i] - 1;
-        const size_t found = run.start + offset * stride + term->index;
+        const size_t found = run.start + offset * stride + column;
         if (UNLIKELY(offset >= run.count || (!is_row && found >= window.count)))
             out[i] = mark_missing(block, i);
         else
@@ -98,10 +118,14 @@ static void look_up(struct block *block, const struct term *term, const int64_t 
     }
 }
 
-static void look_up_letters(struct block *block, const int64_t *spans, const int64_t *positions,
+/* For a letter or a length. */
+static void look_up_letters(struct block *block, const struct term *term, const int64_t *spans, const int64_t *positions,
                             int64_t *restrict out) {
     const char *words = block->index->window.words;
-    for (size_t i = 0, count = block->count; i < count; i++) {
+    const size_t count = block->count;
+    for (size_t i = 0; term->operation == OPERATION_LENGTH && i < count; i++)
+        out[i] = (int64_t)span_length(spans[i]);
+    for (size_t i = 0; term->operation == OPERATION_LETTER && i < count; i++) {
         const size_t offset = (size_t)positions[i] - 1;
         out[i] = UNLIKELY(offset >= span_length(spans[i])) ? mark_missing(block, i)
                                                            : words[span_offset(spans[i]) + offset];
@@ -111,7 +135,9 @@ static void look_up_letters(struct block *block, const int64_t *spans, const int
 /* ---- Terms ---- */
 
 static bool varies(const struct block *block, const struct term *term) {
-    return term != NULL && (term->axes >> block->axis & 1) != 0;
+    if (block->listed != NULL)
+        return term == NULL || term->axes != 0 || term->operations >= OPERATION_BIT(OPERATION_SIZE);
+    return term != NULL && (term->axes & block->varying) != 0;
 }
 
 /* Most values and letters are a stretch of one run or one word, as those of a[i] or a[i+1] are.
@@ -119,7 +145,7 @@ static bool varies(const struct block *block, const struct term *term) {
 static bool copy_stretch(struct block *block, const struct term *term, int64_t *restrict out) {
     const struct case_index *index = block->index;
     struct linear form = {1, 0};
-    if (varies(block, term->left) || index->window.type != TOKENS_WIDE ||
+    if (varies(block, term->left) || block->listed != NULL || index->window.type != TOKENS_WIDE ||
         (term->right->operation != OPERATION_AXIS &&
          (term->right->axes != (uint64_t)1 << block->axis ||
           !term_is_linear(term->right, OPERATION_AXIS, &form) || form.factor != 1)))
@@ -184,6 +210,10 @@ static bool operate_one_by_one(struct block *block, const struct term *term, con
 static bool fill(struct block *block, const struct term *term, int64_t *out) {
     if (!varies(block, term))
         return fill_with_one(block, term, out);
+    if (term == NULL || (term->operation == OPERATION_AXIS && block->listed != NULL)) {
+        memcpy(out, block->listed[term != NULL ? term->index + 1 : 0], block->count * sizeof *out);
+        return true;
+    }
     const enum operation operation = term->operation;
     if (operation == OPERATION_AXIS) {
         const int64_t first = block->first;
@@ -194,11 +224,12 @@ static bool fill(struct block *block, const struct term *term, int64_t *out) {
     if ((operation == OPERATION_VALUE || operation == OPERATION_LETTER) &&
         copy_stretch(block, term, out))
         return true;
-    const bool looks_up = operation == OPERATION_VALUE || operation == OPERATION_ROW;
+    const bool looks_up = operation >= OPERATION_SIZE && operation <= OPERATION_VALUE;
     const bool matches = operation == OPERATION_COMPARE_WORDS &&
                          term->right->operation == OPERATION_TEXT &&
                          relation_mirrored(term->relation) == term->relation;
-    if (operation > OPERATION_OR && operation != OPERATION_LETTER && !looks_up && !matches)
+    const bool reads_word = operation == OPERATION_LETTER || operation == OPERATION_LENGTH;
+    if ((operation < OPERATION_ADD || operation > OPERATION_OR) && !reads_word && !looks_up && !matches)
         return fill_one_by_one(block, term, out);
     int64_t left[BLOCK];
     int64_t right[BLOCK];
@@ -208,8 +239,8 @@ static bool fill(struct block *block, const struct term *term, int64_t *out) {
         look_up(block, term, left, right, out);
     else if (matches)
         match_words(block, term, left, out);
-    else if (operation == OPERATION_LETTER)
-        look_up_letters(block, left, right, out);
+    else if (reads_word)
+        look_up_letters(block, term, left, right, out);
     else if (!operate_on_many(operation, term->relation, left, right, out, block->count))
         return operate_one_by_one(block, term, left, right, out);
     return true;
@@ -243,6 +274,62 @@ bool clause_find_failure(const struct clause *clause, struct clause_state *state
         }
     }
     return false;
+}
+
+/* Lanes are listed this many at a time, needed or not, so that a short stretch takes no branch. */
+enum { LANES_AT_ONCE = 8, LONGEST_USUAL_STRETCH = 16 };
+
+/* Lists the positions along `axis` for each lane of the block, and goes on to the next axis.
+ * NOLINTNEXTLINE(misc-no-recursion): within MAX_AXES */
+static bool holds_from_axis(struct block *outer, unsigned axis) {
+    int64_t extents[BLOCK];
+    outer->has_missing = false;
+    if (axis == outer->clause->axis_count)
+        return block_holds(outer);
+    if (!fill(outer, outer->clause->extents[axis], extents))
+        return false;
+    int64_t total = 0;
+    for (size_t lane = 0; lane < outer->count; lane++)
+        total += extents[lane] = is_missing(outer, lane) ? 0 : MAX(extents[lane], 0);
+    if (axis + 1 == outer->clause->axis_count &&
+        total > LONGEST_USUAL_STRETCH * (int64_t)outer->count)
+        return false;
+
+    int64_t listed[MAX_AXES + 1][BLOCK];
+    struct block block = {outer->clause, outer->state, outer->index, axis,
+                          .varying = ((uint64_t)2 << axis) - 1, listed};
+    for (size_t lane = 0; lane < outer->count; lane++) {
+        for (int64_t done = 0; done < extents[lane]; done += LANES_AT_ONCE) {
+            if (block.count > BLOCK - LANES_AT_ONCE) {
+                if (!holds_from_axis(&block, axis + 1))
+                    return false;
+                block.count = 0;
+            }
+            for (unsigned row = 0; row <= axis; row++)
+                for (size_t i = 0; i < LANES_AT_ONCE; i++)
+                    listed[row][block.count + i] = outer->listed[row][lane];
+            for (int64_t i = 0; i < LANES_AT_ONCE; i++)
+                listed[axis + 1][block.count + (size_t)i] = done + i + 1;
+            block.count += (size_t)MIN(extents[lane] - done, LANES_AT_ONCE);
+        }
+    }
+    return block.count == 0 || holds_from_axis(&block, axis + 1);
+}
+
+bool clause_holds_in_small_cases(const struct clause *clause, const struct case_index *index,
+                                 size_t count) {
+    struct clause_state state;
+    state.index = index;
+    int64_t cases[1][BLOCK];
+    struct block block = {clause, &state, index, .listed = cases};
+    for (size_t done = 0; done < count; done += block.count) {
+        block.count = MIN(count - done, BLOCK);
+        for (size_t i = 0; i < block.count; i++)
+            cases[0][i] = (int64_t)(done + i);
+        if (!holds_from_axis(&block, 0))
+            return false;
+    }
+    return true;
 }
 
 /* The aggregate of a block in which nothing is missing. */

@@ -99,12 +99,6 @@ static inline struct index_run columns_run(const struct columns *columns, unsign
 void columns_load_singles(const struct columns *columns, field_set fields, size_t i,
                           int64_t *values);
 
-/* The step after a value, an array, or a whole table or group. */
-static inline const struct step *step_after(const struct format *format, const struct step *step) {
-    return step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP ? &format->steps[step->link + 1]
-                                                                    : step + 1;
-}
-
 /* A value, an array or a table as an item, for its width and its columns. */
 static inline struct item item_of_step(const struct step *step) {
     return step->kind == STEP_ARRAY ? (struct item){ITEM_ARRAY, step, .width = 1}

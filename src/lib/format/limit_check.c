@@ -229,7 +229,9 @@ bool limits_hold_in_cases(const struct limit_set *limits, const struct case_inde
     failure.state.index = index;
     for (const struct limit *limit = limits->items; limit < limits->items + limits->count;
          limit++) {
-        if (!limit_needs_clauses(limit) || runs_are_fine(limit->clauses, index, memory))
+        if (!limit_needs_clauses(limit) || runs_are_fine(limit->clauses, index, memory) ||
+            (limit->clause_count == 1 && limit->clauses->fold == FOLD_ALL &&
+             clause_holds_in_small_cases(limit->clauses, index, count)))
             continue;
         for (failure.state.case_row = 0; failure.state.case_row < count; failure.state.case_row++)
             if (!find_failure(limit, memory, &failure, error) || failure.clause != NULL)

@@ -103,29 +103,29 @@ static bool are_within(const int64_t *numbers, size_t count, struct bounds bound
     return outside == 0;
 }
 
-/* In a long text it only notes which bytes occur, which takes one store for each. */
+/* Whether a byte of the text is from `first` to `last`, which may wrap round. */
+static bool has_byte_within(const char *text, size_t size, uint8_t first, uint8_t last) {
+    uint8_t nearest = UINT8_MAX;
+    for (size_t i = 0; i < size; i++)
+        nearest = MIN(nearest, (uint8_t)(text[i] - first));
+    return size > 0 && nearest <= (uint8_t)(last - first);
+}
+
+/* It makes a pass, in vector code, for each range of letters that the limit does not allow. */
 static bool has_letters(const struct limit *limit, const char *text, size_t size) {
-    enum { LETTERS = 128, LONG = 256 };
-    const unsigned char *bytes = (const unsigned char *)text;
-    uint64_t allowed = 1;
-    if (size < LONG) {
-        for (size_t i = 0; i < size; i++)
-            allowed &= limit->letters[bytes[i] / 64] >> bytes[i] % 64;
-        return allowed != 0;
+    uint8_t edges[129]; /* where the allowed ranges start and stop, in turn */
+    size_t count = 0;
+    for (size_t half = 0; half < 2; half++) {
+        const uint64_t before = limit->letters[half] << 1 | (half > 0 ? limit->letters[0] >> 63 : 0);
+        for (uint64_t bits = limit->letters[half] ^ before; bits != 0; bits &= bits - 1)
+            edges[count++] = (uint8_t)(64 * half + (size_t)__builtin_ctzll(bits));
     }
-    bool occurs[UINT8_MAX + 1] = {0};
-    size_t done = 0;
-    for (uint64_t eight = 0; done + sizeof eight <= size; done += sizeof eight) {
-        memcpy(&eight, text + done, sizeof eight);
-#pragma GCC unroll 8
-        for (size_t i = 0; i < sizeof eight; i++)
-            occurs[(uint8_t)(eight >> 8 * i)] = true;
-    }
-    for (; done < size; done++)
-        occurs[bytes[done]] = true;
-    for (size_t letter = 0; letter < LETTERS; letter++)
-        allowed &= limit->letters[letter / 64] >> letter % 64 | !occurs[letter];
-    return allowed != 0;
+    edges[count] = 128; /* where the last range stops, if it is still open */
+    count += count % 2;
+    for (size_t i = 1; i < count; i += 2)
+        if (has_byte_within(text, size, edges[i], (uint8_t)(edges[(i + 1) % count] - 1)))
+            return false;
+    return count > 0 || size == 0;
 }
 
 /* Short words are first copied end to end, each as a piece of one size, so that no loop ends at a

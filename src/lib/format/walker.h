@@ -68,6 +68,12 @@ static inline bool step_has_count(const struct step *step) {
     return step->kind == STEP_ARRAY || step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP;
 }
 
+/* The step after a value, an array, or a whole table or group. */
+static inline const struct step *step_after(const struct format *format, const struct step *step) {
+    return step->kind == STEP_STRUCTURE || step->kind == STEP_GROUP ? &format->steps[step->link + 1]
+                                                                    : step + 1;
+}
+
 /* Prepares a walker for the cases of one input. */
 void walker_init(struct walker *walker, const struct format *format, int64_t case_count);
 

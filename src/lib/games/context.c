@@ -53,6 +53,15 @@ struct window context_case_tokens(const struct spg_context *context) {
     return window_after(window, place_at(context->columns->starts, context->index));
 }
 
+const int64_t *context_singles(const spg_case *cases, unsigned field) {
+    const struct spg_context *context = cases->context;
+    const struct format *format = context->format;
+    const unsigned step = format->fields[field].step;
+    return field_set_has(format->singles & ~format->words, field) && step != NO_STEP
+               ? context->columns->steps[step].values + context->index
+               : NULL;
+}
+
 static bool read_fields(const spg_case *game_case, field_set fields, bool choices) {
     struct spg_context *context = game_case->context;
     context->is_used = true;

@@ -69,8 +69,16 @@ struct positions {
     size_t count;
     struct heap_lists heaps;
     const spg_case *cases;
+    size_t case_count;
     const uint16_t *ends; /* of each case's positions; NULL if each case has one */
 };
+
+/* The case of position `i`, given that of the one before it. */
+static inline size_t positions_case(const struct positions *positions, size_t i, size_t before) {
+    while (positions->ends != NULL && positions->ends[before] <= i)
+        before++;
+    return positions->ends != NULL ? before : i;
+}
 
 /* Does what a game's `start_case` and `decide` do, for many positions in one call. Of each verdict
  * it sets `first_wins` and `grundy`. It never fails: where a case needs anything unusual, it

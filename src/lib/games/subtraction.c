@@ -88,12 +88,15 @@ static void *start_case(const spg_case *position) {
     return moves;
 }
 
+static uint64_t value_for_range(struct take_range range, uint64_t heap) {
+    const uint64_t rest = heap % (range.least + range.most);
+    return range.least == 1 ? rest : rest / range.least;
+}
+
 static uint64_t value_of(const struct moves *moves, uint64_t heap) {
     if (moves->takes.count != 1)
         return moves->takes.count == 0 ? 0 : table_value(&moves->view, heap);
-    struct take_range range = moves->takes.ranges[0];
-    uint64_t rest = heap % (range.least + range.most);
-    return range.least == 1 ? rest : rest / range.least;
+    return value_for_range(moves->takes.ranges[0], heap);
 }
 
 static void decide(const spg_case *position, spg_verdict *verdict) {
@@ -107,10 +110,44 @@ static void decide(const spg_case *position, spg_verdict *verdict) {
     spg_set_grundy(verdict, sum);
 }
 
-/* For a set of moves that is the same in every case, once its table covers all the heaps. */
+/* For one range whose ends are numbers or single values. */
+static bool decide_many_by_range(const struct set_item *item, const struct positions *positions,
+                                 spg_verdict *verdicts) {
+    const struct positions own = *positions;
+    const bool least_varies = item->least.field != NULL;
+    const bool most_varies = item->most.field != NULL;
+    const int64_t *leasts =
+        least_varies ? context_singles(own.cases, item->least.index) : &item->least.number;
+    const int64_t *mosts =
+        most_varies ? context_singles(own.cases, item->most.index) : &item->most.number;
+    if (leasts == NULL || mosts == NULL)
+        return false;
+    for (size_t i = 0; i < own.case_count; i++)
+        if (leasts[i * least_varies] < 1 || leasts[i * least_varies] > mosts[i * most_varies])
+            return false;
+    int64_t any = 0;
+    for (size_t i = 0, case_index = 0; i < own.count; i++) {
+        case_index = positions_case(&own, i, case_index);
+        const struct take_range range = {(uint64_t)leasts[case_index * least_varies],
+                                         (uint64_t)mosts[case_index * most_varies]};
+        const spg_values heaps = heap_list(own.heaps, i);
+        uint64_t sum = 0;
+        for (size_t k = 0; k < heaps.count; k++) {
+            any |= heaps.at[k];
+            sum ^= value_for_range(range, (uint64_t)heaps.at[k]);
+        }
+        spg_set_grundy(&verdicts[i], sum);
+    }
+    return any >= 0;
+}
+
+/* A table serves where the moves are the same in every case, once it covers all the heaps. */
 bool subtraction_decide_many(void *prepared, const struct positions *positions,
                              spg_verdict *verdicts) {
     const struct subtraction_game *game = prepared;
+    const struct move_set *set = &game->moves;
+    if (set->is_one_range && (game->table == NULL || set->range.most.number > LONGEST_TABLED_RANGE))
+        return decide_many_by_range(&set->range, positions, verdicts);
     return game->table != NULL && heaps_look_up_many(game->table, positions, verdicts);
 }
 

@@ -93,9 +93,8 @@ bool tokens_decide_many(void *prepared, const struct positions *positions, spg_v
     const struct positions own = *positions;
     (void)prepared;
     for (size_t i = 0, case_index = 0; i < own.count; i++) {
-        while (own.ends != NULL && own.ends[case_index] <= i)
-            case_index++;
-        const spg_case *dag = &own.cases[own.ends != NULL ? case_index : i];
+        case_index = positions_case(&own, i, case_index);
+        const spg_case *dag = &own.cases[case_index];
         const spg_values tokens = heap_list(own.heaps, i);
         uint32_t sum = 0;
         for (size_t k = 0; k < tokens.count; k++) {

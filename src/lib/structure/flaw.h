@@ -81,6 +81,10 @@ bool traits_bind_degrees(const struct traits *traits);
 /* The fast form of traits_find_bad_degree, for a structure that has its `degree`. */
 bool traits_allow_degrees(const struct traits *traits, const spg_case *structure);
 
+/* The fast form of the last two searches below, for a graph of at most TINY_GRAPH_N vertices. */
+enum { TINY_GRAPH_N = 63 };
+bool traits_allow_tiny_graph(const struct traits *traits, bool is_directed, const spg_case *graph);
+
 /* The limits on degrees, and the shapes. A corner's degree is the number of its triangles. */
 void traits_find_bad_degree(const struct traits *traits, struct flaw_search *search);
 

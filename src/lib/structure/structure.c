@@ -31,11 +31,15 @@ static void find_missing_trait(const struct traits *traits, bool with_degrees,
         traits_find_pieces(traits, search);
 }
 
-/* Whether there is anything to look for, beside the degrees that the check of a tree counts. */
-static bool asks_about_rows(const struct structure_form *form, const struct traits *traits) {
-    return traits->ordered != NULL || (traits->simple != NULL && !form->is_simple) ||
-           (traits->connected != NULL && !form->is_connected) ||
-           (traits_bind_degrees(traits) && !form->is_tree);
+/* Whether there is anything to look for, beside the degrees that the check of a tree counts, and
+ * `simple` and `connected`. */
+static bool asks_about_labels(const struct structure_form *form, const struct traits *traits) {
+    return traits->ordered != NULL || (traits_bind_degrees(traits) && !form->is_tree);
+}
+
+static bool asks_about_edges(const struct structure_form *form, const struct traits *traits) {
+    return (traits->simple != NULL && !form->is_simple) ||
+           (traits->connected != NULL && !form->is_connected);
 }
 
 enum check_result structure_check(enum structure_kind kind, const struct check_request *request,
@@ -47,13 +51,17 @@ enum check_result structure_check(enum structure_kind kind, const struct check_r
 
     const struct structure_form *form = &STRUCTURE_FORMS[kind];
     const bool reads_degrees = form->is_tree && traits_bind_degrees(traits);
-    const bool reads_rows = asks_about_rows(form, traits);
+    const bool reads_labels = asks_about_labels(form, traits);
+    const bool reads_rows = reads_labels || asks_about_edges(form, traits);
     struct check_request widened = *request;
     widened.degrees |= reads_degrees;
     enum check_result result = type->check(&widened);
     for (size_t i = 0; reads_degrees && i < request->count && result == CHECK_PASSED; i++)
         result = traits_allow_degrees(traits, &request->cases[i]) ? CHECK_PASSED : CHECK_REFUSED;
     for (size_t i = 0; reads_rows && i < request->count && result == CHECK_PASSED; i++) {
+        if (!reads_labels && request->cases[i].n <= TINY_GRAPH_N &&
+            traits_allow_tiny_graph(traits, form->is_directed, &request->cases[i]))
+            continue;
         spg_error unused;
         struct flaw_search search = {.kind = kind,
                                      .structure = &request->cases[i],

@@ -1,5 +1,6 @@
 /* Finds where a structure lacks what the limits ask of it: simple, connected, a path, and so on. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "structure/flaw.h"
 #include "structure/graph/union_find.h"
@@ -34,6 +35,32 @@ bool traits_allow_degrees(const struct traits *traits, const spg_case *structure
     return least >= least_degree(traits) && most <= most_degree(traits, false) &&
            structure->degree[structure->root] <= most_degree(traits, true) &&
            (traits->star == NULL || most == structure->n - 1);
+}
+
+/* The neighbours of a vertex are the bits of one word. */
+bool traits_allow_tiny_graph(const struct traits *traits, bool is_directed, const spg_case *graph) {
+    uint64_t targets[TINY_GRAPH_N + 1];
+    uint64_t sources[TINY_GRAPH_N + 1];
+    for (size_t done = 0; done <= graph->n; done += 16) {
+        memset(targets + done, 0, 16 * sizeof *targets);
+        memset(sources + done, 0, 16 * sizeof *sources);
+    }
+    uint64_t repeats = 0; /* in the lowest bit */
+    for (const uint32_t *edge = graph->rows; edge < graph->rows + 2 * graph->row_count; edge += 2) {
+        const uint32_t u = is_directed ? edge[0] : MIN(edge[0], edge[1]);
+        const uint32_t v = edge[0] ^ edge[1] ^ u;
+        repeats |= targets[u] >> v | (u == v);
+        targets[u] |= (uint64_t)1 << v;
+        sources[v] |= (uint64_t)1 << u;
+    }
+    uint64_t reached = 1U << 1;
+    for (uint64_t passed = 0; traits->connected != NULL && reached != passed;) {
+        const int v = __builtin_ctzll(reached ^ passed);
+        passed |= (uint64_t)1 << v;
+        reached |= targets[v] | sources[v];
+    }
+    return (traits->simple == NULL || (repeats & 1) == 0) &&
+           (traits->connected == NULL || reached == UINT64_MAX >> (64 - graph->n) << 1);
 }
 
 static const char *label_name(const struct flaw_search *search) {

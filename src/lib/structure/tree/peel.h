@@ -15,6 +15,7 @@
 enum {
     PEEL_STAGE = 512,       /* edge ends that are relabelled, then linked, at a time */
     PEEL_ROUND = 256,       /* leaves that are subtracted, then searched for new ones, at a time */
+    PEEL_AT_ONCE = 4, /* edges that are loaded together */
     PEEL_AHEAD = 24,        /* leaves between a prefetch and its use */
     PEEL_SPARES = 32,       /* nodes that share the updates of a hub */
     PEEL_BUSY_DEGREE = 200, /* from which that is worth while */
@@ -56,14 +57,24 @@ enum peel_result peel_with_avx2(const struct peeling *peeling, void *words, unsi
 bool relabel_with_avx2(const uint32_t *labels, size_t count, uint32_t n, uint32_t base,
                        uint32_t *to);
 
+/* The labels of a few edges are loaded before any node is changed. Many virtual machines let no load
+ * pass a store whose address is not yet known, so otherwise each edge would wait for the last. */
+static ALWAYS_INLINE void link_few(struct nodes nodes, const uint32_t *ends, size_t count) {
+    uint32_t own[2 * PEEL_AT_ONCE];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        own[i] = ends[i];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        node_add(nodes, own[i], neighbour_word(nodes, own[i ^ 1]));
+}
+
 static ALWAYS_INLINE void link_edges(struct nodes nodes, const uint32_t *ends, size_t count) {
-#pragma GCC unroll 4
-    for (size_t i = 0; i + 1 < count; i += 2) {
-        uint32_t u = ends[i];
-        uint32_t v = ends[i + 1];
-        node_add(nodes, u, neighbour_word(nodes, v));
-        node_add(nodes, v, neighbour_word(nodes, u));
-    }
+    size_t done = 0;
+    for (; done + 2 * PEEL_AT_ONCE <= count; done += 2 * PEEL_AT_ONCE)
+        link_few(nodes, ends + done, 2 * PEEL_AT_ONCE);
+    for (; done + 1 < count; done += 2)
+        link_few(nodes, ends + done, 2);
 }
 
 /* Updates of one node must wait for each other. So those of `hub` are dealt out among the spare
@@ -151,6 +162,22 @@ static ALWAYS_INLINE bool take_off_siblings(struct nodes nodes, const spg_edge *
     return differences == 0;
 }
 
+/* Takes off `count` edges from `first` on, with the loads first as in link_few. */
+static ALWAYS_INLINE void take_off_few(struct nodes nodes, struct nodes seen, const spg_edge *edges,
+                                       size_t first, size_t count) {
+    spg_edge own[PEEL_AT_ONCE];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        own[i].child = edges[first + i].child;
+        own[i].parent = edges[first + i].parent;
+        /* Past the tail this is any number, which is harmless in a prefetch. */
+        __builtin_prefetch(node_address(nodes, edges[first + i + PEEL_AHEAD].parent));
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        node_set(seen, first + i, take_off(nodes, own[i]));
+}
+
 /* Subtracts first, and looks for new leaves after. In one loop, every load would have to wait until
  * the tail, and so the place of a store, was known. */
 static ALWAYS_INLINE struct frontier peel_round(struct nodes nodes, struct frontier frontier,
@@ -167,12 +194,11 @@ static ALWAYS_INLINE struct frontier peel_round(struct nodes nodes, struct front
         *frontier.tail = leaf_edge(nodes, edges->parent, word);
         return (struct frontier){frontier.head + count, frontier.tail + is_leaf(nodes, word)};
     }
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        /* Past the tail this is any number, which is harmless in a prefetch. */
-        __builtin_prefetch(node_address(nodes, edges[i + PEEL_AHEAD].parent));
-        node_set(seen, i, take_off(nodes, edges[i]));
-    }
+    size_t done = 0;
+    for (; done + PEEL_AT_ONCE <= count; done += PEEL_AT_ONCE)
+        take_off_few(nodes, seen, edges, done, PEEL_AT_ONCE);
+    for (; done < count; done++)
+        take_off_few(nodes, seen, edges, done, 1);
     return (struct frontier){frontier.head + count,
                              frontier.tail +
                                  steps.find_new_leaves(seen, edges, count, frontier.tail)};
