@@ -104,8 +104,10 @@ static bool record(void *context, const struct batch *batch, struct buffer *text
         struct answered answered;
         memset(&answered, 0, sizeof answered); /* its padding is compared too */
         answered.case_number = batch->first_case + i;
-        if (setting->wants_tokens)
-            answered.digest = digest_of_case(&setting->problem.format, &batch->tokens[i]);
+        if (setting->wants_tokens) {
+            const struct tokens tokens = batch_tokens(batch, i);
+            answered.digest = digest_of_case(&setting->problem.format, &tokens);
+        }
         answered.n = batch->cases[i].n;
         answered.verdict.first_wins = verdict->first_wins;
         answered.verdict.grundy = verdict->grundy;

@@ -12,8 +12,7 @@ struct batch batch_of_case(const struct batch *batch, size_t index) {
     one.first_case += index;
     one.count = 1;
     one.cases += index;
-    one.tokens = batch->tokens != NULL ? batch->tokens + index : NULL;
-    one.columns = NULL;
+    one.first_column += index;
     keep_verdicts(&one, index > 0 ? batch_verdict_end(batch, index - 1) : 0,
                   batch_verdict_end(batch, index));
     return one;

@@ -18,7 +18,6 @@ struct batch {
     uint64_t first_case; /* counted from 1 */
     size_t count;
     const spg_case *cases;       /* without their heaps; see batch_position */
-    const struct tokens *tokens; /* one for each case if the run `wants_tokens`, or NULL */
     unsigned worker_index;       /* below engine_threads(), for state kept by thread */
 
     size_t verdict_count;
@@ -31,9 +30,20 @@ struct batch {
     uint64_t earlier_verdicts; /* of this case, in earlier batches */
     bool case_goes_on;         /* in the next batch */
 
-    /* All the values of the cases, step by step; or NULL. It may have more cases after these. */
+    /* All the values of the cases, step by step, among those of some cases around them. */
     const struct columns *columns;
+    size_t first_column; /* the index there of the first case */
 };
+
+/* For a run that `wants_tokens`. */
+static inline struct tokens batch_tokens(const struct batch *batch, size_t index) {
+    const struct window *all = &batch->columns->window;
+    const size_t start = place_at(batch->columns->starts, batch->first_column + index);
+    const size_t end = place_at(batch->columns->starts, batch->first_column + index + 1);
+    assert(all->type == TOKENS_WIDE);
+    return (struct tokens){(const int64_t *)all->tokens + start, end - start, all->words,
+                           all->case_count};
+}
 
 /* Where the verdicts of case `index` end. */
 static inline size_t batch_verdict_end(const struct batch *batch, size_t index) {

@@ -30,7 +30,6 @@ struct batch_heaps {
 struct evaluation_memory {
     struct columns columns;
     spg_case cases[BATCH_CASES];
-    struct tokens tokens[BATCH_CASES];
     struct batch_structures structures;
     struct batch_heaps heaps;
     spg_verdict verdicts[BATCH_CASES];

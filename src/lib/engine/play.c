@@ -47,7 +47,7 @@ static void take_cases(struct round *round, size_t most) {
     const struct evaluation *evaluation = round->evaluation;
     struct batch *batch = &round->batch;
     batch->cases = evaluation->memory->cases + round->first;
-    batch->columns = round->first == 0 ? &evaluation->memory->columns : NULL;
+    batch->first_column = round->first;
     batch->count = batch->verdict_count = most;
     if (!evaluation->needs.heaps)
         return;
@@ -197,19 +197,6 @@ bool evaluation_bound_text(const struct evaluation *evaluation, spg_error *error
            queue_write_now(evaluation->unit, error);
 }
 
-static const struct tokens *list_tokens(struct evaluation_memory *memory, size_t first,
-                                        size_t count) {
-    const struct window all = memory->columns.window;
-    const struct places starts = memory->columns.starts;
-    for (size_t i = 0, start = place_at(starts, first); i < count; i++) {
-        const size_t end = place_at(starts, first + i + 1);
-        memory->tokens[i] = (struct tokens){(const int64_t *)all.tokens + start, end - start,
-                                            all.words, all.case_count};
-        start = end;
-    }
-    return memory->tokens;
-}
-
 /* Emits the first `count` cases of the round. */
 static bool emit(const struct round *round, size_t count, spg_error *error) {
     const struct evaluation *evaluation = round->evaluation;
@@ -227,8 +214,6 @@ static bool emit(const struct round *round, size_t count, spg_error *error) {
     } else if (evaluation->needs.verdicts) {
         relabel_moves(run->problem, memory->verdicts, batch.verdict_count);
     }
-    if (run->wants_tokens)
-        batch.tokens = list_tokens(memory, round->first, count);
     if (run->emit == NULL)
         return true;
     return run->emit(run->emit_context, &batch, evaluation->text, error) &&
@@ -242,7 +227,7 @@ bool play_batch(struct evaluation *evaluation, size_t count, uint64_t first_case
     struct round round;
     round.evaluation = evaluation;
     round.batch = (struct batch){.worker_index = evaluation->worker->index,
-                                 .verdicts = evaluation->memory->verdicts};
+                                 .verdicts = evaluation->memory->verdicts, .columns = &evaluation->memory->columns};
     context->problem = evaluation->run->problem;
     context->failed = false;
     context->printed.size = 0;

@@ -26,7 +26,8 @@ static bool add_term(int128 *total, const struct limit *limit, const int64_t *va
 bool sums_add_item(int128 *totals, const struct limit_set *limits, struct walker *walker,
                    const struct item *item, const struct window *window, size_t start,
                    size_t *token, spg_error *error) {
-    const size_t first_column = (item_length(item) - (walker->at - start)) % item->width;
+    const size_t first_column =
+        item->width > 1 ? (item_length(item) - (walker->at - start)) % item->width : 0;
     size_t end = MIN(walker->at, window->count);
     bool has_sums = false;
     for (size_t column = item_labels(item); column < item->width; column++) {
@@ -59,10 +60,17 @@ bool sums_add_case(int128 *totals, const struct limit_set *limits, const struct 
     struct item item;
     size_t token = 0;
     spg_error unused;
+    const struct step *last = format->steps; /* outside any group: the last that adds to a sum */
+    for (const struct limit *limit = limits->items; limit < limits->items + limits->count; limit++)
+        if (limit->kind == LIMIT_SUM)
+            last = format->steps[limit->step].outer == NO_STEP ? format->steps + limit->step : NULL;
     walker_init(&walker, format, tokens->case_count);
-    while (walker_next(&walker, &window, &item) == WALK_ITEM)
+    while (walker_next(&walker, &window, &item) == WALK_ITEM) {
         if (!sums_add_item(totals, limits, &walker, &item, &window, item.start, &token, &unused))
             return false;
+        if (item.step == last)
+            break;
+    }
     return true;
 }
 

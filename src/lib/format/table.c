@@ -6,19 +6,48 @@
  * branch to mispredict. The surplus is never read. */
 enum { FEW_ROWS = 16 };
 
-static ALWAYS_INLINE void gather_labels(const int64_t *restrict from, size_t rows, size_t width,
-                                        size_t labels, int64_t shift, uint32_t *restrict to) {
-    for (size_t row = 0; row < rows; row++)
-        for (size_t i = 0; i < labels; i++)
-            to[row * labels + i] = narrow_label(from[row * width + i], shift);
+/* Nearly all labels fit 32 bits, and then their low halves will do. The two loops below try that
+ * first, and return false if it was not enough. */
+static ALWAYS_INLINE uint32_t narrow(bool exactly, int64_t label, int64_t shift) {
+    return exactly ? narrow_label(label, shift) : (uint32_t)label + (uint32_t)shift;
 }
 
-static ALWAYS_INLINE void gather_parents(const int64_t *restrict from, size_t rows, int64_t shift,
-                                         uint32_t *restrict to) {
+static ALWAYS_INLINE bool copy_labels(bool exactly, const int64_t *restrict from, size_t rows,
+                                      size_t width, size_t labels, int64_t shift,
+                                      uint32_t *restrict to) {
+    uint64_t any = 0;
+#pragma GCC unroll 2
     for (size_t row = 0; row < rows; row++) {
-        to[2 * row] = narrow_label(from[row], shift);
-        to[2 * row + 1] = (uint32_t)row + 2;
+        for (size_t i = 0; i < labels; i++) {
+            any |= (uint64_t)from[row * width + i];
+            to[row * labels + i] = narrow(exactly, from[row * width + i], shift);
+        }
     }
+    return any <= INT32_MAX;
+}
+
+static ALWAYS_INLINE bool copy_parents(bool exactly, const int64_t *restrict from, size_t rows,
+                                       int64_t shift, uint32_t *restrict to) {
+    uint64_t any = 0;
+    for (uint32_t row = 0; row < (uint32_t)rows; row++) {
+        any |= (uint64_t)from[row];
+        to[2 * (size_t)row] = narrow(exactly, from[row], shift);
+        to[2 * (size_t)row + 1] = row + 2;
+    }
+    return any <= INT32_MAX;
+}
+
+static ALWAYS_INLINE void gather_labels(const int64_t *from, size_t rows, size_t width,
+                                        size_t labels, int64_t shift, uint32_t *to) {
+    if (!copy_labels(false, from, rows, width, labels, shift, to))
+        copy_labels(true, from, rows, width, labels, shift, to);
+}
+
+/* It may read and write `most` rows. */
+static ALWAYS_INLINE void gather_parents(const int64_t *from, size_t rows, size_t most,
+                                         int64_t shift, uint32_t *to) {
+    if (!copy_parents(false, from, most, shift, to))
+        copy_parents(true, from, rows, shift, to);
 }
 
 /* Returns how many of the vertices are no roots. */
@@ -64,9 +93,9 @@ bool table_gather(const struct format *format, const struct table *table,
         return false;
     structure->rows = to;
     if (kind == STRUCTURE_PARENTS && rows <= FEW_ROWS && table->start + FEW_ROWS <= window->count)
-        gather_parents(from, FEW_ROWS, shift, to);
+        gather_parents(from, rows, FEW_ROWS, shift, to);
     else if (kind == STRUCTURE_PARENTS)
-        gather_parents(from, rows, shift, to);
+        gather_parents(from, rows, rows, shift, to);
     else if (kind == STRUCTURE_FOREST)
         structure->row_count = gather_forest(from, rows, shift, to);
     else if (form->labels == 3)

@@ -236,11 +236,11 @@ static bool copy_case(void *context, const struct batch *batch, struct buffer *t
     uint64_t index = explainer->case_number - batch->first_case;
     if (index >= batch->count || batch->earlier_verdicts > 0)
         return true;
-    const struct tokens *found = &batch->tokens[index];
-    if (!tokens_append(format, found, &explainer->numbers, &explainer->words, error))
+    const struct tokens found = batch_tokens(batch, index);
+    if (!tokens_append(format, &found, &explainer->numbers, &explainer->words, error))
         return false;
-    explainer->tokens = (struct tokens){(const void *)explainer->numbers.data, found->count,
-                                        explainer->words.data, found->case_count};
+    explainer->tokens = (struct tokens){(const void *)explainer->numbers.data, found.count,
+                                        explainer->words.data, found.case_count};
     return record_read(&explainer->record, format, &explainer->tokens, 0, error);
 }
 

@@ -96,9 +96,13 @@ static bool measure_ratio(struct worker *worker, const struct plan *plan, uint64
         if (is_plain ? estimate >= MIN(size, SAMPLE_BYTES)
                      : bytes >= MIN(size, SAMPLE_BYTES) && (index >= LEAST_SAMPLE || bytes >= size))
             break;
-        struct planned_case made = {.n = 1};
+        int64_t values[MAX_STEPS];
+        struct planned_case made = {{values, .count = request.problem->format.step_count}, .n = 1};
         text.size = 0;
-        ok = gen_planned_case(worker, &memory, &sample, index, &made, error) &&
+        if (sample.has_free_values)
+            gen_draft_free_values(&sample, index, 1, values);
+        ok = (sample.has_free_values ||
+              gen_planned_case(worker, &memory, &sample, index, &made, error)) &&
              format_write_case(&request.problem->format, &made.tokens, true, &text, error);
         estimate += ok ? size_of_case(plan, made.n) : 0;
         bytes += text.size;

@@ -86,8 +86,9 @@ static bool pack_cases(void *context, const struct batch *batch, struct buffer *
     struct case_list one = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < batch->count && batch->earlier_verdicts == 0; i++) {
+        const struct tokens tokens = batch_tokens(batch, i);
         case_list_cut(&one, 0);
-        ok = case_list_add(&one, reading->format, &batch->tokens[i], error) &&
+        ok = case_list_add(&one, reading->format, &tokens, error) &&
              buffer_append(text, one.ends.data, one.ends.size, error) &&
              buffer_append(text, one.numbers.data, one.numbers.size, error) &&
              buffer_append(text, one.words.data, one.words.size, error);

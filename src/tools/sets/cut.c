@@ -31,21 +31,44 @@ struct cutter {
 /* ---- Writing the cases, in parallel ---- */
 
 /* The text of a unit holds, for each batch: this, a size_t for each case that says where it ends,
- * the sums of each, and the cases. Each has before it the empty line that stands between cases. */
+ * the sums of each, their totals, the most that those were on the way, and the cases. Each case has
+ * before it the empty line that stands between cases. */
 struct written_batch {
     uint64_t first_case;
     size_t count;
 };
 
-static bool append_sums(const struct cutter *cutter, const struct tokens *tokens, size_t count,
-                        struct buffer *text, spg_error *error) {
-    for (size_t i = 0; cutter->sums_size > 0 && i < count; i++) {
-        int128 sums[MAX_LIMITS];
-        memset(sums, 0, cutter->sums_size);
-        sums_add_case(sums, cutter->cut->limits, &cutter->problem->format, &tokens[i]);
-        if (!buffer_append(text, sums, cutter->sums_size, error))
-            return false;
+static size_t size_of_sums(const struct cutter *cutter, size_t cases) {
+    return (cases + 2) * cutter->sums_size;
+}
+
+/* For the `count` cases of the batch from `first` on. */
+static bool append_sums(const struct cutter *cutter, const struct batch *batch, size_t first,
+                        size_t count, struct buffer *text, spg_error *error) {
+    const size_t size = cutter->sums_size;
+    int128 sums[MAX_LIMITS];
+    int128 totals[MAX_LIMITS];
+    int128 peaks[MAX_LIMITS];
+    if (size == 0)
+        return true;
+    memset(totals, 0, size);
+    memset(peaks, 0, size);
+    char *to = buffer_reserve(text, size_of_sums(cutter, count), error);
+    if (to == NULL)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct tokens tokens = batch_tokens(batch, first + i);
+        memset(sums, 0, size);
+        sums_add_case(sums, cutter->cut->limits, &cutter->problem->format, &tokens);
+        for (size_t k = 0; k < size / sizeof *sums; k++) {
+            if (__builtin_add_overflow(totals[k], sums[k], &totals[k]))
+                peaks[k] = INTERVAL_HUGE;
+            peaks[k] = MAX(peaks[k], totals[k]);
+        }
+        to = mempcpy(to, sums, size);
     }
+    memcpy(mempcpy(to, totals, size), peaks, size);
+    text->size += size_of_sums(cutter, count);
     return true;
 }
 
@@ -58,23 +81,25 @@ static bool write_batch(void *context, const struct batch *batch, struct buffer 
     if (first > last)
         return true;
     const struct written_batch header = {first, last - first + 1};
-    const struct tokens *tokens = batch->tokens + (first - batch->first_case);
+    const size_t skipped = first - batch->first_case;
     const size_t start = text->size;
     size_t ends[COLUMN_CASES] = {0};
     bool fine = buffer_append(text, &header, sizeof header, error) &&
                 buffer_append(text, ends, header.count * sizeof *ends, error) &&
-                append_sums(cutter, tokens, header.count, text, error);
-    if (first == batch->first_case && format_can_write_columns(batch->columns))
+                append_sums(cutter, batch, skipped, header.count, text, error);
+    const size_t text_start = text->size;
+    if (batch->first_column + skipped == 0 && format_can_write_columns(batch->columns)) {
         fine = fine && format_write_columns(batch->columns, header.count, text, ends, error);
-    else
-        for (size_t i = 0; fine && i < header.count; ends[i++] = text->size)
-            fine = format_write_case(format, &tokens[i], false, text, error);
+    } else {
+        for (size_t i = 0; fine && i < header.count; ends[i++] = text->size) {
+            const struct tokens tokens = batch_tokens(batch, skipped + i);
+            fine = format_write_case(format, &tokens, false, text, error);
+        }
+    }
     if (!fine) {
         text->size = start; /* the batches before a failure are still delivered */
         return false;
     }
-    const size_t text_start =
-        start + sizeof header + header.count * (sizeof *ends + cutter->sums_size);
     for (size_t i = 0; i < header.count; i++)
         ends[i] -= text_start;
     memcpy(text->data + start + sizeof header, ends, header.count * sizeof *ends);
@@ -175,15 +200,20 @@ static bool add_case(struct cutter *cutter, const char *text, size_t size, const
     return spool_write(&cutter->body, text + gap, size - gap, error);
 }
 
-/* Most batches lie in the middle of a piece, and without sums they are taken whole. */
+/* Most batches lie in the middle of a piece, and are taken whole. */
 static bool add_batch(struct cutter *cutter, size_t count, const size_t *ends, const char *sums,
                       spg_error *error) {
-    const char *text = sums + count * cutter->sums_size;
+    const size_t size = cutter->sums_size;
+    const size_t sum_count = size / sizeof(int128);
+    const char *text = sums + size_of_sums(cutter, count);
+    int128 *own = memcpy(cutter->sums + sum_count, text - size, size);
     bool fits = false;
-    if (cutter->piece.cases > 0 && cutter->sums_size == 0 &&
-        !try_cases(cutter, count, ends[count - 1], NULL, &fits, error))
+    if (cutter->piece.cases > 0 && !try_cases(cutter, count, ends[count - 1], own, &fits, error))
         return false;
     if (fits) {
+        memcpy(own, text - 2 * size, size);
+        for (size_t i = 0; i < sum_count; i++)
+            cutter->sums[i] += own[i];
         cutter->piece.cases += count;
         return spool_write(&cutter->body, text, ends[count - 1], error);
     }
@@ -206,7 +236,7 @@ static bool take_batches(void *context, struct buffer *text, spg_error *error) {
             return false;
         if (header.first_case + header.count > cutter->last_case)
             return error_set(error, SPG_CANCELLED, "no more cases are wanted");
-        at += header.count * cutter->sums_size + ends[header.count - 1];
+        at += size_of_sums(cutter, header.count) + ends[header.count - 1];
     }
     return true;
 }

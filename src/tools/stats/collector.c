@@ -233,20 +233,20 @@ static bool count_case(const struct measures *measures, struct thread_tally *own
 }
 
 /* Counts the verdicts of one case of the batch. */
-static inline void count_verdicts(const struct game_notes *notes, struct thread_tally *own,
-                                  int64_t n, const struct batch *batch, size_t index) {
+static ALWAYS_INLINE void count_verdicts(struct thread_tally *own, int64_t n,
+                                         const struct batch *batch, size_t index) {
+    uint64_t *counts = own->verdicts[size_class(n)][n & 1];
     const size_t end = batch_verdict_end(batch, index);
-    for (size_t k = index > 0 ? batch_verdict_end(batch, index - 1) : 0; k < end; k++) {
-        const spg_verdict *verdict = &batch->verdicts[k];
-        own->verdicts[size_class(n)][n & 1][verdict->draw ? DRAW : verdict->first_wins]++;
-        for (unsigned i = 0; i < MAX_SPECIAL_CASES && notes->special_cases[i].holds != NULL; i++) {
-            if (own->tally.specials & 1U << i)
-                continue;
-            const spg_values heaps = heap_list(batch->heaps, k);
-            spg_case position = batch->cases[index];
-            position.heaps = heaps.at;
-            position.heap_count = heaps.count;
-            own->tally.specials |= (unsigned)notes->special_cases[i].holds(&position) << i;
+    for (size_t k = index > 0 ? batch_verdict_end(batch, index - 1) : 0; k < end; k++)
+        counts[batch->verdicts[k].draw ? DRAW : batch->verdicts[k].first_wins]++;
+}
+
+static void find_special_cases(const struct game_notes *notes, struct tally *tally,
+                               const struct batch *batch) {
+    for (unsigned i = 0; i < MAX_SPECIAL_CASES && notes->special_cases[i].holds != NULL; i++) {
+        for (size_t k = 0; k < batch->verdict_count && !(tally->specials & 1U << i); k++) {
+            const spg_case position = batch_position(batch, k);
+            tally->specials |= (unsigned)notes->special_cases[i].holds(&position) << i;
         }
     }
 }
@@ -261,12 +261,33 @@ static bool is_flat(const struct format *format) {
     return true;
 }
 
-/* Whether nothing is left to learn about the values of a case but their ranges and its one n. */
+/* A sum always does, and an inequality until it has been tight. */
+static bool needs_counting(const struct tally *tally, const struct measured_limit *measured) {
+    return measured->limit->kind == LIMIT_SUM || (tally->tight >> measured->slot & 1) == 0;
+}
+
+/* Whether nothing is left to learn about arrays and tables but their ranges. */
 static bool suits_columns(const struct measures *measures, const struct tally *tally) {
     const struct format *format = &measures->problem->format;
-    return !format->has_words && is_flat(format) &&
-           field_set_has(format->singles, measures->size_field) && measures->sum_count == 0 &&
-           (unsigned)__builtin_popcountll(tally->tight) == measures->comparison_count;
+    bool suits = !format->has_words && is_flat(format) &&
+                 field_set_has(format->singles, measures->size_field);
+    for (unsigned i = 0; suits && i < measures->first[format->step_count]; i++)
+        suits = !needs_counting(tally, &measures->items[i]) ||
+                (limit_fields(measures->items[i].limit) & ~format->singles) == 0;
+    return suits;
+}
+
+static void count_limits_of_singles(const struct measures *measures, struct thread_tally *own,
+                                    const struct batch *batch) {
+    const struct measured_limit *end =
+        measures->items + measures->first[measures->problem->format.step_count];
+    for (const struct measured_limit *measured = measures->items; measured != end; measured++) {
+        for (size_t i = 0; i < batch->count && needs_counting(&own->tally, measured); i++) {
+            columns_load_singles(batch->columns, limit_fields(measured->limit), i,
+                                 own->walker.values);
+            count_limit(own, measured);
+        }
+    }
 }
 
 static void count_step_ranges(struct tally *tally, const struct format *format,
@@ -285,9 +306,8 @@ static void count_step_ranges(struct tally *tally, const struct format *format,
 }
 
 /* Small cases are counted a step at a time. */
-static bool count_columns(const struct stats_collector *collector, struct thread_tally *own,
+static bool count_columns(const struct measures *measures, struct thread_tally *own,
                           const struct batch *batch, spg_error *error) {
-    const struct measures *measures = collector->measures;
     const struct format *format = &measures->problem->format;
     for (const struct step *step = format->steps; step < format->steps + format->step_count;
          step = step_after(format, step)) {
@@ -301,9 +321,10 @@ static bool count_columns(const struct stats_collector *collector, struct thread
     for (size_t i = 0; i < batch->count; i++)
         sum_n += n[i];
     own->tally.sum_n = saturated(sum_n);
-    if (problem_has_winners(measures->problem))
-        for (size_t i = 0; i < batch->count; i++)
-            count_verdicts(collector->notes, own, MAX(n[i], 0), batch, i);
+    count_limits_of_singles(measures, own, batch);
+    const struct batch copy = *batch; /* which no count can change */
+    for (size_t i = 0, count = problem_has_winners(measures->problem) ? copy.count : 0; i < count; i++)
+        count_verdicts(own, MAX(n[i], 0), &copy, i);
     return true;
 }
 
@@ -314,19 +335,25 @@ static bool count_batch(void *context, const struct batch *batch, struct buffer 
     struct thread_tally *own = &collector->threads[batch->worker_index];
     const size_t new_cases = batch->earlier_verdicts == 0 ? batch->count : 0;
     uint64_t hash = 0;
-    for (size_t i = 0; i < new_cases; i++)
-        hash += hash_tokens(&batch->tokens[i], batch->first_case + i);
+    for (size_t i = 0; i < new_cases; i++) {
+        const struct tokens tokens = batch_tokens(batch, i);
+        hash += hash_tokens(&tokens, batch->first_case + i);
+    }
     own->tally.fingerprint += hash;
     own->tally.cases += new_cases;
-    if (batch->columns != NULL && new_cases > 0 && !batch->case_goes_on &&
+    const bool has_winners = problem_has_winners(collector->measures->problem);
+    if (has_winners)
+        find_special_cases(collector->notes, &own->tally, batch);
+    if (batch->first_column == 0 && new_cases > 0 && !batch->case_goes_on &&
         suits_columns(collector->measures, &own->tally))
-        return count_columns(collector, own, batch, error);
+        return count_columns(collector->measures, own, batch, error);
     for (size_t i = 0; i < batch->count; i++) {
-        if (i < new_cases && !count_case(collector->measures, own, &batch->cases[i],
-                                         &batch->tokens[i], batch->first_case + i, error))
+        const struct tokens tokens = batch_tokens(batch, i);
+        if (i < new_cases && !count_case(collector->measures, own, &batch->cases[i], &tokens,
+                                         batch->first_case + i, error))
             return false;
-        if (problem_has_winners(collector->measures->problem))
-            count_verdicts(collector->notes, own, own->n, batch, i);
+        if (has_winners)
+            count_verdicts(own, own->n, batch, i);
     }
     return true;
 }
