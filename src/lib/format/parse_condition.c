@@ -1,6 +1,5 @@
 /* Conditions: chains of comparisons, sets, and the words `and`, `or` and `if`. */
 #include <assert.h>
-#include <ctype.h>
 #include <string.h>
 
 #include "format/parser.h"
@@ -265,12 +264,8 @@ static bool add_across_unequal(struct parser *parser, const struct chain *chain,
         for (const struct chain_item *right = middle; right < end; right++) {
             const bool is_before = middle->relation == RELATION_UNEQUAL;
             const bool is_after = right->relation == RELATION_UNEQUAL;
-            if (right->list != left->list + 2)
+            if (right->list != left->list + 2 || (is_before && is_after))
                 continue;
-            if (is_before && is_after)
-                return LEXER_FAIL(&parser->lexer, left->start,
-                                  "found '%.*s', expected a limit for each pair that must differ",
-                                  quoted_length(left->start, right->end), left->start);
             if (((is_before && left->list > 0) || (is_after && right->list < end[-1].list)) &&
                 !extend(parser, all, OPERATION_AND,
                         compare(parser, *left, (is_after ? middle : right)->relation, *right)))
@@ -282,23 +277,6 @@ static bool add_across_unequal(struct parser *parser, const struct chain *chain,
 
 /* ---- Sets ---- */
 
-/* Whether a range stays among the digits or the letters of one case, or starts a run of marks, as
- * "!-~" does. Others, such as ".-|" and "A-z", hold more than they seem to. */
-static bool is_evident_range(unsigned char first, unsigned char last) {
-    return (isdigit(first) && isdigit(last)) || (islower(first) && islower(last)) ||
-           (isupper(first) && isupper(last)) || strchr("!:[{", first) != NULL;
-}
-
-/* Whether the letters have marks of another notation, as "L,R", "a..z" and "[a-z]" do. */
-static bool has_foreign_marks(struct excerpt letters) {
-    for (const char *at = letters.start; at < letters.end; at++)
-        if (isalnum((unsigned char)*at) && (at[1] == ',' || strncmp(at + 1, "..", 2) == 0) &&
-            isalnum((unsigned char)at[1 + strspn(at + 1, ",.")]))
-            return true;
-    return *letters.start == '[' && letters.end[-1] == ']' &&
-           isalnum((unsigned char)letters.start[1]);
-}
-
 static const struct term *parse_letters(struct parser *parser, const struct chain_item *item) {
     struct lexer *lexer = &parser->lexer;
     const struct excerpt quoted = lexer->symbol.quoted;
@@ -309,20 +287,15 @@ static const struct term *parse_letters(struct parser *parser, const struct chai
                    quoted_length(item->start, item->end), item->start);
         return NULL;
     }
-    if (has_foreign_marks(quoted)) {
-        lexer_unexpected(lexer, "just letters and ranges, as in \"LR\" or \"a-z\"; to allow ',' or "
-                                "brackets, put them last");
-        return NULL;
-    }
     uint64_t *letters = arena_zeroed(parser->arena, 2, sizeof *letters, parser->error);
     for (const char *at = quoted.start; letters != NULL && at < quoted.end; at++) {
         const char *start = at;
         if (quoted.end - at > 2 && at[1] == '-')
             at += 2;
-        const unsigned char first = (unsigned char)*start;
-        const unsigned char last = (unsigned char)*at;
-        if (first <= ' ' || last > '~' || first > last ||
-            (first < last && !is_evident_range(first, last))) {
+        const unsigned first = (unsigned char)*start;
+        const unsigned last = (unsigned char)*at;
+        const bool is_operators = first == '+' && at != start; /* as in "+-/" */
+        if (first <= ' ' || last > '~' || first > last || is_operators) {
             LEXER_FAIL(lexer, start,
                        "found something else, expected printable ASCII characters and rising "
                        "ranges such as a-z, with no blanks; to allow '-', put it first or last");
