@@ -5,10 +5,15 @@
 #include "base/table.h"
 
 #define TRIPLE(i) (0x303030 | (i) / 100 | (i) / 10 % 10 << 8 | (i) % 10 << 16)
-#define TRIPLES(i) TABLE_64(TRIPLE, i), TABLE_64(TRIPLE, (i) + 64)
+#define ZEROS(i) (((i) < 10) + ((i) < 100))
+#define LEADING(i) (TRIPLE(i) >> 8 * ZEROS(i) | (3 - ZEROS(i)) << 24)
+#define FROM(entry, i)                                                                             \
+    TABLE_64(entry, i), TABLE_64(entry, (i) + 64), TABLE_64(entry, (i) + 128),                     \
+        TABLE_64(entry, (i) + 192)
+#define ALL(entry) FROM(entry, 0), FROM(entry, 256), FROM(entry, 512), FROM(entry, 768)
 
-const uint32_t DECIMAL_TRIPLES[1024] = {TRIPLES(0),   TRIPLES(128), TRIPLES(256), TRIPLES(384),
-                                        TRIPLES(512), TRIPLES(640), TRIPLES(768), TRIPLES(896)};
+const uint32_t DECIMAL_TRIPLES[1024] = {ALL(TRIPLE)};
+const uint32_t DECIMAL_LEADING[1024] = {ALL(LEADING)};
 
 char *decimal_put_long(char *to, uint64_t value) {
     uint32_t groups[2];

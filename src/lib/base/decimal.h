@@ -16,6 +16,9 @@ enum { DECIMAL_MILLION = 1000000, DECIMAL_BILLION = 1000000000 };
 /* For each number below 1000, its three digits as text, the leading one lowest. */
 extern const uint32_t DECIMAL_TRIPLES[1024];
 
+/* The same without leading zeros, and with how many digits remain in the highest byte. */
+extern const uint32_t DECIMAL_LEADING[1024];
+
 /* Writes a value below 10^6 with its leading zeros, and returns the end. */
 static inline char *decimal_put_six(char *to, uint32_t value) {
     uint32_t thousands = value / 1000;
@@ -38,10 +41,9 @@ static ALWAYS_INLINE char *decimal_put_small(char *to, uint32_t value) {
 /* The same from 10^6 to below 10^9. */
 static ALWAYS_INLINE char *decimal_put_medium(char *to, uint32_t value) {
     uint32_t millions = value / DECIMAL_MILLION;
-    int zeros = (millions < 10) + (millions < 100);
-    uint32_t digits = DECIMAL_TRIPLES[millions] >> 8 * zeros;
+    uint32_t digits = DECIMAL_LEADING[millions];
     memcpy(to, &digits, sizeof digits);
-    return decimal_put_six(to + 3 - zeros, value - millions * DECIMAL_MILLION);
+    return decimal_put_six(to + (digits >> 24), value - millions * DECIMAL_MILLION);
 }
 
 char *decimal_put_long(char *to, uint64_t value);

@@ -89,8 +89,8 @@ static struct field_runs runs_of_step(const struct case_index *index, const stru
     const struct index_run *runs = case_index_runs(index, step->list);
     return (struct field_runs){
         runs, count > 0 ? runs + count : runs,
-        table.kind == ITEM_TABLE ? (size_t)(step - list - 1) + item_labels(&table) : 0,
-        table.width, table.kind == ITEM_VALUE};
+        table.kind == ITEM_TABLE ? (size_t)(step - list - 1) + item_labels(&table) : 0, table.width,
+        table.kind == ITEM_VALUE};
 }
 
 static int compare_starts(const void *left, const void *right) {

@@ -17,8 +17,8 @@ struct answer_text {
 struct batch {
     uint64_t first_case; /* counted from 1 */
     size_t count;
-    const spg_case *cases;       /* without their heaps; see batch_position */
-    unsigned worker_index;       /* below engine_threads(), for state kept by thread */
+    const spg_case *cases; /* without their heaps; see batch_position */
+    unsigned worker_index; /* below engine_threads(), for state kept by thread */
 
     size_t verdict_count;
     const spg_verdict *verdicts;     /* zeroed with DETAIL_CASES, or if the game has no answers */

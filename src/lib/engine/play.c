@@ -68,7 +68,7 @@ static ALWAYS_INLINE void give_heaps(spg_case *game_case, spg_values heaps) {
 struct player {
     struct evaluation *evaluation;
     struct evaluation_memory *memory;
-    spg_game game; /* it finds moves only if they are wanted */
+    spg_game game;           /* it finds moves only if they are wanted */
     struct heap_lists heaps; /* of the round's cases */
     size_t first;
     uint64_t first_case;
@@ -78,8 +78,11 @@ struct player {
 static ALWAYS_INLINE struct player player_of(const struct round *round) {
     struct evaluation *evaluation = round->evaluation;
     const struct needs *needs = &evaluation->needs;
-    struct player player = {evaluation, evaluation->memory, *evaluation->run->problem->game,
-                            .first = round->first, round->batch.first_case,
+    struct player player = {evaluation,
+                            evaluation->memory,
+                            *evaluation->run->problem->game,
+                            .first = round->first,
+                            round->batch.first_case,
                             needs->structure != NULL && !needs->only_structure};
     if (needs->heaps)
         player.heaps = heap_lists_after(evaluation->memory->heaps.of_cases, round->first);
@@ -168,8 +171,8 @@ static size_t play_round(const struct round *round) {
         if (!start_case(&player, 0))
             return 0;
     }
-    const struct positions positions = {batch->verdict_count, batch->heaps, batch->cases, batch->count,
-                                        batch->verdict_ends};
+    const struct positions positions = {batch->verdict_count, batch->heaps, batch->cases,
+                                        batch->count, batch->verdict_ends};
     evaluation->memory->context.index = round->first;
     if (evaluation->needs.decide_many != NULL && positions.count > 1 &&
         evaluation->needs.decide_many(evaluation->run->problem->prepared, &positions,
@@ -227,7 +230,8 @@ bool play_batch(struct evaluation *evaluation, size_t count, uint64_t first_case
     struct round round;
     round.evaluation = evaluation;
     round.batch = (struct batch){.worker_index = evaluation->worker->index,
-                                 .verdicts = evaluation->memory->verdicts, .columns = &evaluation->memory->columns};
+                                 .verdicts = evaluation->memory->verdicts,
+                                 .columns = &evaluation->memory->columns};
     context->problem = evaluation->run->problem;
     context->failed = false;
     context->printed.size = 0;

@@ -13,7 +13,8 @@ struct builder {
 
 static void pass_value(struct builder *builder, const struct step *step) {
     const struct case_length *length = &builder->length;
-    if (step->kind == STEP_VALUE && !step_reads_word(builder->format, step) && !length->has_matrix) {
+    if (step->kind == STEP_VALUE && !step_reads_word(builder->format, step) &&
+        !length->has_matrix) {
         struct length_term *place = &builder->places[step->field];
         *place = (struct length_term){.token = (size_t)length->constant, .high = MAX_COUNT};
         for (unsigned i = 0; i < MIN(length->term_count, COUNT_OF(place->shifts)); i++)

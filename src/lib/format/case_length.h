@@ -21,7 +21,7 @@ struct case_length {
         int64_t factor;
         int64_t in_rows;  /* its factor in the matrix's number of rows, */
         int64_t in_width; /* and in the length of one */
-        int64_t low; /* between these, every count that reads the number is in range */
+        int64_t low;      /* between these, every count that reads the number is in range */
         int64_t high;
     } terms[MAX_LENGTH_TERMS];
 

@@ -80,7 +80,8 @@ struct number clause_fold(const struct clause *clause, struct clause_state *stat
 bool clause_find_failure(const struct clause *clause, struct clause_state *state);
 
 /* For a FOLD_ALL that reads no aggregate: the quick way through many cases, whose stretches along
- * the last axis are mostly short. It returns false where it cannot tell that the term always holds. */
+ * the last axis are mostly short. It returns false where it cannot tell that the term always holds.
+ */
 bool clause_holds_in_small_cases(const struct clause *clause, const struct case_index *index,
                                  size_t count);
 

@@ -119,8 +119,8 @@ static void look_up(struct block *block, const struct term *term, const int64_t 
 }
 
 /* For a letter or a length. */
-static void look_up_letters(struct block *block, const struct term *term, const int64_t *spans, const int64_t *positions,
-                            int64_t *restrict out) {
+static void look_up_letters(struct block *block, const struct term *term, const int64_t *spans,
+                            const int64_t *positions, int64_t *restrict out) {
     const char *words = block->index->window.words;
     const size_t count = block->count;
     for (size_t i = 0; term->operation == OPERATION_LENGTH && i < count; i++)
@@ -229,7 +229,8 @@ static bool fill(struct block *block, const struct term *term, int64_t *out) {
                          term->right->operation == OPERATION_TEXT &&
                          relation_mirrored(term->relation) == term->relation;
     const bool reads_word = operation == OPERATION_LETTER || operation == OPERATION_LENGTH;
-    if ((operation < OPERATION_ADD || operation > OPERATION_OR) && !reads_word && !looks_up && !matches)
+    if ((operation < OPERATION_ADD || operation > OPERATION_OR) && !reads_word && !looks_up &&
+        !matches)
         return fill_one_by_one(block, term, out);
     int64_t left[BLOCK];
     int64_t right[BLOCK];
@@ -279,6 +280,21 @@ bool clause_find_failure(const struct clause *clause, struct clause_state *state
 /* Lanes are listed this many at a time, needed or not, so that a short stretch takes no branch. */
 enum { LANES_AT_ONCE = 8, LONGEST_USUAL_STRETCH = 16 };
 
+/* Adds `count` positions along the block's axis, from `first` on, for one lane of `outer`. */
+static void add_lanes(struct block *block, const struct block *outer, size_t lane, int64_t first,
+                      int64_t count) {
+    const size_t end = block->count;
+    const unsigned axis = block->axis;
+    for (unsigned row = 0; row <= axis; row++) {
+        const int64_t same = outer->listed[row][lane];
+        for (size_t i = 0; i < LANES_AT_ONCE; i++)
+            block->listed[row][end + i] = same;
+    }
+    for (size_t i = 0; i < LANES_AT_ONCE; i++)
+        block->listed[axis + 1][end + i] = first + (int64_t)i;
+    block->count = end + (size_t)count;
+}
+
 /* Lists the positions along `axis` for each lane of the block, and goes on to the next axis.
  * NOLINTNEXTLINE(misc-no-recursion): within MAX_AXES */
 static bool holds_from_axis(struct block *outer, unsigned axis) {
@@ -296,8 +312,9 @@ static bool holds_from_axis(struct block *outer, unsigned axis) {
         return false;
 
     int64_t listed[MAX_AXES + 1][BLOCK];
-    struct block block = {outer->clause, outer->state, outer->index, axis,
-                          .varying = ((uint64_t)2 << axis) - 1, listed};
+    struct block block = {
+        outer->clause, outer->state, outer->index, axis, .varying = ((uint64_t)2 << axis) - 1,
+        listed};
     for (size_t lane = 0; lane < outer->count; lane++) {
         for (int64_t done = 0; done < extents[lane]; done += LANES_AT_ONCE) {
             if (block.count > BLOCK - LANES_AT_ONCE) {
@@ -305,12 +322,7 @@ static bool holds_from_axis(struct block *outer, unsigned axis) {
                     return false;
                 block.count = 0;
             }
-            for (unsigned row = 0; row <= axis; row++)
-                for (size_t i = 0; i < LANES_AT_ONCE; i++)
-                    listed[row][block.count + i] = outer->listed[row][lane];
-            for (int64_t i = 0; i < LANES_AT_ONCE; i++)
-                listed[axis + 1][block.count + (size_t)i] = done + i + 1;
-            block.count += (size_t)MIN(extents[lane] - done, LANES_AT_ONCE);
+            add_lanes(&block, outer, lane, done + 1, MIN(extents[lane] - done, LANES_AT_ONCE));
         }
     }
     return block.count == 0 || holds_from_axis(&block, axis + 1);

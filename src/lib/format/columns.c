@@ -334,6 +334,7 @@ static bool start_typing(struct columns *columns, struct arena *arena, spg_error
         arena_reserve(arena, FIRST_WORD_OFFSET + size + 1, 1, error);
     if (columns->window.tokens == NULL || columns->words == NULL)
         return false;
+    memset(columns->words, 0, FIRST_WORD_OFFSET);
     memcpy(columns->words + FIRST_WORD_OFFSET, spans->words + span_offset(window_token(spans, 0)),
            size);
     return true;

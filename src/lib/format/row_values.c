@@ -116,7 +116,8 @@ static bool has_letters(const struct limit *limit, const char *text, size_t size
     uint8_t edges[129]; /* where the allowed ranges start and stop, in turn */
     size_t count = 0;
     for (size_t half = 0; half < 2; half++) {
-        const uint64_t before = limit->letters[half] << 1 | (half > 0 ? limit->letters[0] >> 63 : 0);
+        const uint64_t before =
+            limit->letters[half] << 1 | (half > 0 ? limit->letters[0] >> 63 : 0);
         for (uint64_t bits = limit->letters[half] ^ before; bits != 0; bits &= bits - 1)
             edges[count++] = (uint8_t)(64 * half + (size_t)__builtin_ctzll(bits));
     }

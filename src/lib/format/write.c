@@ -157,7 +157,7 @@ bool format_can_write_columns(const struct columns *columns) {
 }
 
 bool format_write_columns(const struct columns *columns, size_t count, struct buffer *text,
-                          size_t *ends, spg_error *error) {
+                          uint32_t *restrict ends, spg_error *error) {
     const struct places starts = columns->starts;
     const size_t token_count = place_at(starts, count);
     const bool has_gap = columns->request.format->blank_lines == BLANK_BETWEEN;
@@ -190,8 +190,9 @@ bool format_write_columns(const struct columns *columns, size_t count, struct bu
             *to++ = '\n';
         token_ends[last] = (uint32_t)(to - start);
     }
-    for (size_t i = 0; ends != NULL && i < count; i++)
-        ends[i] = text->size + token_ends[place_at(starts, i + 1) - 1] - (has_gap && i + 1 < count);
+#pragma GCC unroll 4
+    for (size_t i = 1; ends != NULL && i < count; i++)
+        ends[i - 1] = token_ends[place_at(starts, i) - 1] - has_gap;
     text->size += (size_t)(to - start);
     return true;
 }

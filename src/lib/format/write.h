@@ -14,12 +14,12 @@ bool format_write_case(const struct format *format, const struct tokens *tokens,
                        struct buffer *text, spg_error *error);
 
 /* The fast way for small cases without words. The second writes the first `count` of them, and
- * takes none for the first of its file. Unless it is NULL, `ends` gets the size of the text after
- * each. */
+ * takes none for the first of its file. Unless it is NULL, `ends` gets how much it has written
+ * after each but the last. */
 struct columns;
 bool format_can_write_columns(const struct columns *columns);
 bool format_write_columns(const struct columns *columns, size_t count, struct buffer *text,
-                          size_t *ends, spg_error *error);
+                          uint32_t *ends, spg_error *error);
 
 /* What comes after the last case: the closing line, if there is one. */
 bool format_write_end(const struct format *format, struct buffer *text, spg_error *error);

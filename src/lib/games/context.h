@@ -18,8 +18,8 @@ static inline const struct kernel *context_kernel(const spg_case *game_case);
 /* Hears how far a table has grown. */
 struct progress_callback context_table_progress(const spg_case *game_case);
 
-/* In a decide_many_function: a field's value in each of the cases, if it is a single integer outside
- * any group; otherwise NULL. */
+/* In a decide_many_function: a field's value in each of the cases, if it is a single integer
+ * outside any group; otherwise NULL. */
 const int64_t *context_singles(const spg_case *cases, unsigned field);
 
 /* Ends the run at this case with that error, as spg_refuse does for bad input. */

@@ -54,13 +54,16 @@ static void decide_on_tree(const spg_case *tree, spg_verdict *verdict) {
         return;
     }
     uint64_t sum = 0;
+    int64_t any = tree->root != 0 ? tree->heaps[tree->root - 1] : -1; /* a forest has other roots */
     uint32_t *is_odd_depth = tree->value;
     for (size_t i = tree->row_count; i-- > 0;) {
         const spg_edge edge = tree->order[i];
         const uint32_t odd = is_odd_depth[edge.child] = is_odd_depth[edge.parent] ^ 1;
         sum ^= (uint64_t)tree->heaps[edge.child - 1] & -(uint64_t)odd;
+        any |= tree->heaps[edge.child - 1];
     }
-    heaps_combine(tree); /* to refuse a negative heap */
+    if (any < 0)
+        heaps_combine(tree); /* to refuse a negative heap */
     spg_set_grundy(verdict, sum);
 }
 

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -65,6 +66,16 @@ bool spool_write(struct spool *spool, const char *data, size_t size, spg_error *
         return false;
     spool->size += size;
     return true;
+}
+
+bool spool_overwrite(struct spool *spool, uint64_t offset, const char *data, size_t size,
+                     spg_error *error) {
+    assert(offset + size <= spool->size);
+    if (size > 0 && spool->file == NULL)
+        memcpy(spool->memory.data + offset, data, size);
+    return spool->file == NULL ||
+           pwrite(spool->descriptor, data, size, (off_t)offset) == (ssize_t)size ||
+           error_system(error, errno, "%s", NAME);
 }
 
 static bool write_to_spool(void *context, const char *data, size_t size, spg_error *error) {

@@ -18,6 +18,10 @@ struct spool {
 bool spool_write(struct spool *spool, const char *data, size_t size, spg_error *error);
 struct sink spool_sink(struct spool *spool);
 
+/* Replaces bytes that have been written. */
+bool spool_overwrite(struct spool *spool, uint64_t offset, const char *data, size_t size,
+                     spg_error *error);
+
 /* Like stream_copy to the spool's sink. A stream of known size that fits in memory is read straight
  * into that. */
 bool spool_fill(struct spool *spool, struct stream *stream, const char *name, spg_error *error);

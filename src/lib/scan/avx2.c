@@ -108,19 +108,20 @@ static KERNEL_TARGET inline uint32_t *store_group(uint32_t *out, __m128i numbers
     return out + __builtin_popcount(ends);
 }
 
-static KERNEL_TARGET inline uint32_t *convert_half(const char *half, uint32_t ends, uint32_t *out) {
-    uint8_t group[4] = {(uint8_t)ends, (uint8_t)(ends >> 8), (uint8_t)(ends >> 16),
-                        (uint8_t)(ends >> 24)};
-    __m256i even = convert_groups(half, group[0], group[2]);
-    __m256i odd = convert_groups(half + 8, group[1], group[3]);
-    out = store_group(out, _mm256_castsi256_si128(even), group[0]);
-    out = store_group(out, _mm256_castsi256_si128(odd), group[1]);
-    out = store_group(out, _mm256_extracti128_si256(even, 1), group[2]);
-    return store_group(out, _mm256_extracti128_si256(odd, 1), group[3]);
-}
-
-static KERNEL_TARGET inline void convert_short(const char *block, uint64_t ends, uint32_t *out) {
-    convert_half(block + 32, (uint32_t)(ends >> 32), convert_half(block, (uint32_t)ends, out));
+/* Each byte of the stride's `ends` is that of one group. */
+static KERNEL_TARGET inline uint32_t *convert_short(const struct stride *stride, uint32_t *out) {
+    const uint8_t *ends = (const uint8_t *)stride->ends;
+    const char *const end = stride->text + stride->blocks * KERNEL_BLOCK;
+    for (const char *half = stride->text; half < end; half += 32, ends += 4) {
+        const uint8_t group[4] = {ends[0], ends[1], ends[2], ends[3]};
+        __m256i even = convert_groups(half, group[0], group[2]);
+        __m256i odd = convert_groups(half + 8, group[1], group[3]);
+        out = store_group(out, _mm256_castsi256_si128(even), group[0]);
+        out = store_group(out, _mm256_castsi256_si128(odd), group[1]);
+        out = store_group(out, _mm256_extracti128_si256(even, 1), group[2]);
+        out = store_group(out, _mm256_extracti128_si256(odd, 1), group[3]);
+    }
+    return out;
 }
 
 /* ---- Up to 8 digits: nearly always, at most 2 end in any 8 bytes. Each such group gets two slots,
@@ -230,7 +231,7 @@ static KERNEL_TARGET inline void convert_mixed(const char *block, uint64_t ends,
 static KERNEL_TARGET inline uint32_t *convert(const struct stride *stride, size_t digits,
                                               uint32_t *out) {
     if (digits <= 4)
-        return convert_each(stride, out, convert_short);
+        return convert_short(stride, out);
     struct slots slots;
     return fill_slots(stride, &slots) ? convert_sparse(stride, &slots, out)
                                       : convert_each(stride, out, convert_mixed);
@@ -342,7 +343,30 @@ static KERNEL_TARGET inline uint8_t *store_marks(uint8_t *out, __m128i marks, ui
     return out + __builtin_popcount(blanks);
 }
 
+/* The usual event: each blank is a lone space or line feed, so there are at most 32. A bit for each
+ * tells which, and becomes a byte. */
+static KERNEL_TARGET inline bool mark_lone_blanks(const char *block, uint64_t blanks,
+                                                  uint8_t *out) {
+    const __m256i low = load(block);
+    const __m256i high = load(block + 32);
+    const uint64_t spaces = bits_of(find_byte(low, ' '), find_byte(high, ' '));
+    const uint64_t feeds = bits_of(find_byte(low, '\n'), find_byte(high, '\n'));
+    const uint64_t after_blanks = blanks << 1 | ((uint8_t)block[-1] <= ' ');
+    if (UNLIKELY(((spaces | feeds) & ~after_blanks) != blanks))
+        return false;
+    const int64_t each = 0x0101010101010101;
+    const __m256i bytes = _mm256_shuffle_epi8(splat(_pext_u64(feeds, blanks)),
+                                              _mm256_setr_epi64x(0, each, 2 * each, 3 * each));
+    const __m256i bits = _mm256_and_si256(bytes, _mm256_set1_epi64x((int64_t)0x8040201008040201));
+    const __m256i is_space = _mm256_cmpeq_epi8(bits, _mm256_setzero_si256());
+    store(out, _mm256_xor_si256(_mm256_and_si256(is_space, _mm256_set1_epi8(' ' ^ '\n')),
+                                _mm256_set1_epi8('\n')));
+    return true;
+}
+
 static KERNEL_TARGET inline void mark_blanks(const char *block, uint64_t blanks, uint8_t *out) {
+    if (mark_lone_blanks(block, blanks, out))
+        return;
 #pragma GCC unroll 2
     for (size_t k = 0; k < KERNEL_BLOCK; k += 32, blanks >>= 32) {
         __m256i flags = _mm256_and_si256(find_range(load(block + k - 1), 0, ' '),

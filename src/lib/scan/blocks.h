@@ -8,6 +8,8 @@
  * a mask for exactly this number. Two or three rounds of multiply-add then join the digits. */
 #pragma once
 
+#include <string.h>
+
 #include "scan/scan.h"
 #include "scan/stride.h"
 
@@ -138,10 +140,7 @@ static ALWAYS_INLINE void write_widened(struct scan_state *state, const struct s
 static ALWAYS_INLINE bool write_wide(struct scan_state *state, struct stride *stride,
                                      struct kernel_steps steps) {
     const size_t digits = stride_find_ends(stride);
-    uint64_t minuses = stride->minuses[0];
-    for (size_t i = 0; i < STRIDE_BLOCKS; i++)
-        minuses |= stride->minuses[i + 1];
-    const bool has_signs = minuses != 0 || digits > 16;
+    const bool has_signs = (stride->minuses[0] | stride->any_minus) != 0 || digits > 16;
     if (digits > 19 || (has_signs && !stride_find_negatives(stride)))
         return false;
     if (digits <= 8) {
@@ -207,7 +206,7 @@ static ALWAYS_INLINE bool write_marks(struct scan_state *state, const struct str
 
 /* ---- The loop ---- */
 
-/* Fills in the stride's `tokens` and `minuses`. Returns the totals of `unusual` and `newlines`. */
+/* Fills in the stride's `tokens` and `minuses`. Returns the totals of the other classes. */
 static ALWAYS_INLINE struct block_classes classify_stride(struct stride *stride,
                                                           enum scan_mode mode, char newline,
                                                           struct kernel_steps steps) {
@@ -219,12 +218,26 @@ static ALWAYS_INLINE struct block_classes classify_stride(struct stride *stride,
         struct block_classes classes = steps.classify(block, mode, newline);
         stride->tokens[i + 1] = classes.tokens;
         if (mode == SCAN_WIDE)
-            stride->minuses[i + 1] = classes.minuses;
+            all.minuses |= stride->minuses[i + 1] = classes.minuses;
         all.unusual |= classes.unusual;
         all.newlines += classes.newlines;
     }
     for (size_t i = blocks; i < STRIDE_BLOCKS; i++)
         stride->tokens[i + 1] = stride->minuses[i + 1] = 0;
+    return all;
+}
+
+/* Most inputs have no minus. So none is looked for, unless the stride before had one, or this one
+ * turns out to have something else than digits and blanks. */
+static ALWAYS_INLINE struct block_classes classify_wide(struct stride *stride, char newline,
+                                                        struct kernel_steps steps) {
+    if (stride->any_minus == 0) {
+        const struct block_classes all = classify_stride(stride, SCAN_NARROW, newline, steps);
+        if (all.unusual == 0)
+            return all;
+    }
+    const struct block_classes all = classify_stride(stride, SCAN_WIDE, newline, steps);
+    stride->any_minus = all.minuses;
     return all;
 }
 
@@ -234,11 +247,14 @@ static ALWAYS_INLINE void scan_blocks_with(struct scan_state *state, enum scan_m
                                            struct kernel_steps steps) {
     struct stride stride;
     stride.tokens[0] = state->word != NULL ? UINT64_MAX : 0;
-    stride.minuses[0] = 0;
+    stride.any_minus = 0;
+    memset(stride.minuses, 0, sizeof stride.minuses);
     while (state->end - state->at >= KERNEL_BLOCK) {
         stride.text = state->at;
         stride.blocks = MIN((size_t)(state->end - state->at) / KERNEL_BLOCK, STRIDE_BLOCKS);
-        struct block_classes all = classify_stride(&stride, mode, state->newline, steps);
+        struct block_classes all = mode == SCAN_WIDE
+                                       ? classify_wide(&stride, state->newline, steps)
+                                       : classify_stride(&stride, mode, state->newline, steps);
         if (all.unusual != 0 && state->leading_zero == NULL) /* only the first one is wanted */
             break;
         if (!(mode == SCAN_NARROW  ? write_narrow(state, &stride, steps)

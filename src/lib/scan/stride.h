@@ -15,6 +15,7 @@ struct stride {
     size_t blocks;
     uint64_t tokens[1 + STRIDE_BLOCKS];  /* digits; or, outside numbers, all bytes above ' ' */
     uint64_t minuses[1 + STRIDE_BLOCKS]; /* only in SCAN_WIDE */
+    uint64_t any_minus;                  /* the OR of those of its own blocks */
     uint64_t ends[STRIDE_BLOCKS];        /* the bytes that follow a number */
     uint64_t negatives[STRIDE_BLOCKS];   /* those of `ends` that follow a negative number */
 };

@@ -4,12 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
 #include "format/sums.h"
 #include "format/write.h"
 #include "io/spool.h"
 
 /* Pieces of the size that judges take stay in memory. */
 #define PIECE_MEMORY (64 * MIB)
+
+/* A piece's body starts with this, of which the end later becomes its first line. */
+static const char COUNT_ROOM[DECIMAL_ROOM] = {0};
 
 struct cutter {
     const struct cut *cut;
@@ -30,12 +34,13 @@ struct cutter {
 
 /* ---- Writing the cases, in parallel ---- */
 
-/* The text of a unit holds, for each batch: this, a size_t for each case that says where it ends,
- * the sums of each, their totals, the most that those were on the way, and the cases. Each case has
- * before it the empty line that stands between cases. */
+/* The text of a unit holds, for each batch: this, a uint32_t for each case but the last that says
+ * where it ends, the sums of each, their totals, the most that those were on the way, and the
+ * cases. Each case has before it the empty line that stands between cases. */
 struct written_batch {
     uint64_t first_case;
     size_t count;
+    size_t size; /* of the cases; only a case that is alone can be too large for 32 bits */
 };
 
 static size_t size_of_sums(const struct cutter *cutter, size_t cases) {
@@ -80,18 +85,21 @@ static bool write_batch(void *context, const struct batch *batch, struct buffer 
     const uint64_t last = MIN(batch->first_case + batch->count - 1, cutter->last_case);
     if (first > last)
         return true;
-    const struct written_batch header = {first, last - first + 1};
+    struct written_batch header = {first, .count = last - first + 1};
     const size_t skipped = first - batch->first_case;
     const size_t start = text->size;
-    size_t ends[COLUMN_CASES] = {0};
-    bool fine = buffer_append(text, &header, sizeof header, error) &&
-                buffer_append(text, ends, header.count * sizeof *ends, error) &&
-                append_sums(cutter, batch, skipped, header.count, text, error);
+    uint32_t ends[COLUMN_CASES];
+    const size_t ends_size = (header.count - 1) * sizeof *ends;
+    if (buffer_reserve(text, sizeof header + ends_size, error) == NULL)
+        return false;
+    text->size += sizeof header + ends_size;
+    bool fine = append_sums(cutter, batch, skipped, header.count, text, error);
     const size_t text_start = text->size;
     if (batch->first_column + skipped == 0 && format_can_write_columns(batch->columns)) {
         fine = fine && format_write_columns(batch->columns, header.count, text, ends, error);
     } else {
-        for (size_t i = 0; fine && i < header.count; ends[i++] = text->size) {
+        for (size_t i = 0; fine && i < header.count;
+             ends[i++] = (uint32_t)(text->size - text_start)) {
             const struct tokens tokens = batch_tokens(batch, skipped + i);
             fine = format_write_case(format, &tokens, false, text, error);
         }
@@ -100,9 +108,8 @@ static bool write_batch(void *context, const struct batch *batch, struct buffer 
         text->size = start; /* the batches before a failure are still delivered */
         return false;
     }
-    for (size_t i = 0; i < header.count; i++)
-        ends[i] -= text_start;
-    memcpy(text->data + start + sizeof header, ends, header.count * sizeof *ends);
+    header.size = text->size - text_start;
+    memcpy(mempcpy(text->data + start, &header, sizeof header), ends, ends_size);
     return true;
 }
 
@@ -123,40 +130,20 @@ static bool write_outer_lines(struct cutter *cutter, uint64_t cases, spg_error *
     return fine && format_write_end(&format, &cutter->lines, error);
 }
 
-struct piece_text {
-    const struct cutter *cutter;
-    size_t start_read;
-    struct stream *body;
-};
-
-static size_t read_piece(void *context, char *to, size_t size, spg_error *error) {
-    struct piece_text *text = context;
-    size_t done = MIN(size, text->cutter->start_size - text->start_read);
-    if (done > 0)
-        memcpy(to, text->cutter->lines.data + text->start_read, done);
-    text->start_read += done;
-    done += stream_read(text->body, to + done, size - done);
-    if (done < size)
-        (void)stream_check(text->body, error);
-    return done;
-}
-
 static bool deliver_piece(struct cutter *cutter, spg_error *error) {
     struct cut_piece piece = cutter->piece;
     const struct buffer *lines = &cutter->lines;
-    if (!write_outer_lines(cutter, piece.cases, error) ||
-        (lines->size > cutter->start_size &&
-         !spool_write(&cutter->body, lines->data + cutter->start_size,
-                      lines->size - cutter->start_size, error)))
+    struct spool *body = &cutter->body;
+    if (!write_outer_lines(cutter, piece.cases, error))
         return false;
-    struct piece_text text = {cutter, .body = spool_read_all(&cutter->body, error)};
-    if (text.body == NULL)
+    const size_t start = sizeof COUNT_ROOM - cutter->start_size;
+    if (!spool_overwrite(body, start, lines->data, cutter->start_size, error) ||
+        (lines->size > cutter->start_size && !spool_write(body, lines->data + cutter->start_size,
+                                                          lines->size - cutter->start_size, error)))
         return false;
-    piece.size = cutter->start_size + cutter->body.size;
-    piece.text = stream_from_reader((struct reader){.read = read_piece, .context = &text},
-                                    piece.size, error);
+    piece.size = body->size - start;
+    piece.text = spool_read(body, start, piece.size, error);
     bool ok = piece.text != NULL && cutter->cut->deliver(cutter->cut->context, &piece, error);
-    stream_close(text.body);
     spool_clear(&cutter->body);
     memset(cutter->sums, 0, cutter->sums_size);
     cutter->piece = (struct cut_piece){.first_case = piece.first_case + piece.cases};
@@ -177,7 +164,7 @@ static bool try_cases(struct cutter *cutter, size_t count, size_t size, const in
         return true;
     if (!write_outer_lines(cutter, cutter->piece.cases + count, error))
         return false;
-    *fits = cutter->lines.size + cutter->body.size + size <= cut->max_bytes;
+    *fits = cutter->lines.size + cutter->body.size - sizeof COUNT_ROOM + size <= cut->max_bytes;
     return true;
 }
 
@@ -197,29 +184,38 @@ static bool add_case(struct cutter *cutter, const char *text, size_t size, const
                                       problem->shape == SPG_TREE && size - gap == strlen("1\n");
     for (size_t i = 0; i < sum_count; i++)
         cutter->sums[i] += sums[i];
-    return spool_write(&cutter->body, text + gap, size - gap, error);
+    return (cutter->piece.cases > 1 ||
+            spool_write(&cutter->body, COUNT_ROOM, sizeof COUNT_ROOM, error)) &&
+           spool_write(&cutter->body, text + gap, size - gap, error);
 }
 
 /* Most batches lie in the middle of a piece, and are taken whole. */
-static bool add_batch(struct cutter *cutter, size_t count, const size_t *ends, const char *sums,
+static bool add_batch(struct cutter *cutter, struct written_batch header, const char *ends,
                       spg_error *error) {
+    const size_t count = header.count;
+    const char *sums = ends + (count - 1) * sizeof(uint32_t);
     const size_t size = cutter->sums_size;
     const size_t sum_count = size / sizeof(int128);
     const char *text = sums + size_of_sums(cutter, count);
     int128 *own = memcpy(cutter->sums + sum_count, text - size, size);
     bool fits = false;
-    if (cutter->piece.cases > 0 && !try_cases(cutter, count, ends[count - 1], own, &fits, error))
+    if (cutter->piece.cases > 0 && !try_cases(cutter, count, header.size, own, &fits, error))
         return false;
     if (fits) {
         memcpy(own, text - 2 * size, size);
         for (size_t i = 0; i < sum_count; i++)
             cutter->sums[i] += own[i];
         cutter->piece.cases += count;
-        return spool_write(&cutter->body, text, ends[count - 1], error);
+        return spool_write(&cutter->body, text, header.size, error);
     }
-    for (size_t i = 0, start = 0; i < count; start = ends[i++])
-        if (!add_case(cutter, text + start, ends[i] - start, sums + i * cutter->sums_size, error))
+    uint32_t end = 0;
+    for (size_t i = 0, start = 0; i < count; i++, start = end) {
+        if (i + 1 < count)
+            memcpy(&end, ends + i * sizeof end, sizeof end);
+        if (!add_case(cutter, text + start, (i + 1 < count ? end : header.size) - start,
+                      sums + i * size, error))
             return false;
+    }
     return true;
 }
 
@@ -227,16 +223,14 @@ static bool take_batches(void *context, struct buffer *text, spg_error *error) {
     struct cutter *cutter = context;
     for (size_t at = 0; at < text->size;) {
         struct written_batch header; /* nothing in the text is aligned */
-        size_t ends[COLUMN_CASES];
         memcpy(&header, text->data + at, sizeof header);
-        memcpy(ends, text->data + at + sizeof header, header.count * sizeof *ends);
-        at += sizeof header + header.count * sizeof *ends;
-        cutter->failed = !add_batch(cutter, header.count, ends, text->data + at, error);
+        cutter->failed = !add_batch(cutter, header, text->data + at + sizeof header, error);
         if (cutter->failed)
             return false;
         if (header.first_case + header.count > cutter->last_case)
             return error_set(error, SPG_CANCELLED, "no more cases are wanted");
-        at += size_of_sums(cutter, header.count) + ends[header.count - 1];
+        at += sizeof header + (header.count - 1) * sizeof(uint32_t) +
+              size_of_sums(cutter, header.count) + header.size;
     }
     return true;
 }

@@ -134,14 +134,25 @@ static inline uint64_t hash_token(uint64_t case_number, size_t place, uint64_t v
     return random_mix(value + case_number * 0x9e3779b97f4a7c15 + place * 0xd1b54a32d192ed03);
 }
 
-/* A word is hashed as its span here, and hash_words puts that right. */
-static inline uint64_t hash_tokens(const struct tokens *tokens, uint64_t case_number) {
+static uint64_t hash_cases(const struct batch *batch, size_t count) {
+    const struct places starts = batch->columns->starts;
+    const int64_t *numbers = batch->columns->window.tokens;
+    const size_t first = batch->first_column;
     uint64_t hash = 0;
-    for (size_t place = 0; place < tokens->count; place++)
-        hash += hash_token(case_number, place, (uint64_t)tokens->numbers[place]);
+    if (starts.listed == NULL && starts.stride <= count) { /* the longer loop is the inner one */
+        for (size_t place = 0; place < starts.stride; place++)
+            for (size_t i = 0; i < count; i++)
+                hash += hash_token(batch->first_case + i, place,
+                                   (uint64_t)numbers[place_at(starts, first + i) + place]);
+        return hash;
+    }
+    for (size_t i = 0, at = place_at(starts, first); i < count; i++)
+        for (size_t place = 0, end = place_at(starts, first + i + 1); at < end; at++, place++)
+            hash += hash_token(batch->first_case + i, place, (uint64_t)numbers[at]);
     return hash;
 }
 
+/* A word is first hashed as its span, like any token, and this puts that right. */
 static uint64_t hash_words(const struct format *format, const struct item *item,
                            const struct tokens *tokens, uint64_t case_number) {
     uint64_t hash = 0;
@@ -232,13 +243,17 @@ static bool count_case(const struct measures *measures, struct thread_tally *own
     return true;
 }
 
+static ALWAYS_INLINE void count_verdict(struct thread_tally *own, int64_t n,
+                                        const spg_verdict *verdict) {
+    own->verdicts[size_class(n)][n > 0 && n % 2 == 1][verdict->draw ? DRAW : verdict->first_wins]++;
+}
+
 /* Counts the verdicts of one case of the batch. */
-static ALWAYS_INLINE void count_verdicts(struct thread_tally *own, int64_t n,
-                                         const struct batch *batch, size_t index) {
-    uint64_t *counts = own->verdicts[size_class(n)][n & 1];
+static void count_verdicts(struct thread_tally *own, int64_t n, const struct batch *batch,
+                           size_t index) {
     const size_t end = batch_verdict_end(batch, index);
     for (size_t k = index > 0 ? batch_verdict_end(batch, index - 1) : 0; k < end; k++)
-        counts[batch->verdicts[k].draw ? DRAW : batch->verdicts[k].first_wins]++;
+        count_verdict(own, n, &batch->verdicts[k]);
 }
 
 static void find_special_cases(const struct game_notes *notes, struct tally *tally,
@@ -305,6 +320,17 @@ static void count_step_ranges(struct tally *tally, const struct format *format,
     }
 }
 
+/* It adds the halves of the numbers apart, which needs no carry and so becomes vector code. */
+static int128 total_of(const int64_t *numbers, size_t count) {
+    uint64_t low = 0;
+    uint64_t high = 0;
+    for (size_t i = 0; i < count; i++) {
+        low += (uint32_t)numbers[i];
+        high += ((uint64_t)numbers[i] ^ (uint64_t)INT64_MIN) >> 32;
+    }
+    return ((int128)high << 32) + low + (int128)INT64_MIN * count;
+}
+
 /* Small cases are counted a step at a time. */
 static bool count_columns(const struct measures *measures, struct thread_tally *own,
                           const struct batch *batch, spg_error *error) {
@@ -317,14 +343,16 @@ static bool count_columns(const struct measures *measures, struct thread_tally *
                 return false;
     }
     const int64_t *n = batch->columns->steps[format->fields[measures->size_field].step].values;
-    int128 sum_n = own->tally.sum_n;
-    for (size_t i = 0; i < batch->count; i++)
-        sum_n += n[i];
-    own->tally.sum_n = saturated(sum_n);
+    own->tally.sum_n = saturated(own->tally.sum_n + total_of(n, batch->count));
     count_limits_of_singles(measures, own, batch);
-    const struct batch copy = *batch; /* which no count can change */
-    for (size_t i = 0, count = problem_has_winners(measures->problem) ? copy.count : 0; i < count; i++)
-        count_verdicts(own, MAX(n[i], 0), &copy, i);
+    const size_t played = problem_has_winners(measures->problem) ? batch->count : 0;
+    const spg_verdict *verdicts = batch->verdicts;
+    if (batch->verdict_ends == NULL)
+        for (size_t i = 0; i < played; i++)
+            count_verdict(own, n[i], &verdicts[i]);
+    else
+        for (size_t i = 0; i < played; i++)
+            count_verdicts(own, n[i], batch, i);
     return true;
 }
 
@@ -334,12 +362,7 @@ static bool count_batch(void *context, const struct batch *batch, struct buffer 
     struct stats_collector *collector = context;
     struct thread_tally *own = &collector->threads[batch->worker_index];
     const size_t new_cases = batch->earlier_verdicts == 0 ? batch->count : 0;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < new_cases; i++) {
-        const struct tokens tokens = batch_tokens(batch, i);
-        hash += hash_tokens(&tokens, batch->first_case + i);
-    }
-    own->tally.fingerprint += hash;
+    own->tally.fingerprint += hash_cases(batch, new_cases);
     own->tally.cases += new_cases;
     const bool has_winners = problem_has_winners(collector->measures->problem);
     if (has_winners)

@@ -15,7 +15,7 @@
 enum {
     PEEL_STAGE = 512,       /* edge ends that are relabelled, then linked, at a time */
     PEEL_ROUND = 256,       /* leaves that are subtracted, then searched for new ones, at a time */
-    PEEL_AT_ONCE = 4, /* edges that are loaded together */
+    PEEL_AT_ONCE = 4,       /* edges that are loaded together */
     PEEL_AHEAD = 24,        /* leaves between a prefetch and its use */
     PEEL_SPARES = 32,       /* nodes that share the updates of a hub */
     PEEL_BUSY_DEGREE = 200, /* from which that is worth while */
@@ -57,8 +57,9 @@ enum peel_result peel_with_avx2(const struct peeling *peeling, void *words, unsi
 bool relabel_with_avx2(const uint32_t *labels, size_t count, uint32_t n, uint32_t base,
                        uint32_t *to);
 
-/* The labels of a few edges are loaded before any node is changed. Many virtual machines let no load
- * pass a store whose address is not yet known, so otherwise each edge would wait for the last. */
+/* The labels of a few edges are loaded before any node is changed. Many virtual machines let no
+ * load pass a store whose address is not yet known, so otherwise each edge would wait for the last.
+ */
 static ALWAYS_INLINE void link_few(struct nodes nodes, const uint32_t *ends, size_t count) {
     uint32_t own[2 * PEEL_AT_ONCE];
 #pragma GCC unroll 8
