@@ -294,12 +294,14 @@ test: all $(TEST_PROGRAMS) ## run the tests; ONLY='suite/*' picks some
 
 # Without these options a leak or undefined behaviour would be reported and still pass, and
 # the shim that injects faults could not be loaded. The rule of one definition is that of C++, and
-# only slows each start. -g1 is enough for the lines in a report.
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+# only slows each start. -g1 is enough for the lines in a report. With TRAP=1, undefined behaviour
+# is reported by its line alone. That and -no-pie halve the time that the command takes to start.
+SANITIZE := -O1 -g1 -fsanitize=address,undefined \
+	$(if $(TRAP),-fsanitize-undefined-trap-on-error,-fno-sanitize-recover=all)
 test-asan: ## run the tests under AddressSanitizer and UBSan; SWEEP_STEP=N injects only every Nth fault
 	FAULT_SWEEP_STEP=$(SWEEP_STEP) UBSAN_OPTIONS=abort_on_error=1 \
-		ASAN_OPTIONS=abort_on_error=1:verify_asan_link_order=0:detect_odr_violation=0 \
-		$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' test
+		ASAN_OPTIONS=abort_on_error=1:handle_sigill=1:verify_asan_link_order=0:detect_odr_violation=0 \
+		$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' LDFLAGS='$(LDFLAGS) -no-pie' test
 
 test-cluster: $(BUILD)/sprague ## run shards under GNU parallel and a one-node Slurm; needs root
 	tests/cluster/run.sh $<

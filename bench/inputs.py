@@ -41,6 +41,9 @@ FORMATS = {
     "single": ("single", SIZE),
     "words": ("words", SIZE),
     "stairs": ("stairs", SIZE),
+    "tiny-ragged": ("ragged", f"-n 1..5 --size {scaled(50_000_000)}"),
+    "tiny-choices": ("choices", f"-n 1..8 --size {scaled(50_000_000)}"),
+    "matrices": ("matrices", f"--size {scaled(50_000_000)}"),
     "grundy": ("heaps", f"-n {scaled(100_000)} --max-value {scaled(1_000_000)} --cases 1"),
 }
 

@@ -25,6 +25,9 @@ FORMAT_ROWS = (
     ("one number a case", "single", "subtraction(1..3) on n"),
     ("short words", "words", ""),
     ("tiny parent arrays with heaps", "stairs", "staircase on a"),
+    ("1 to 5 ragged rows", "tiny-ragged", "nim on each h"),
+    ("1 to 8 queries of three kinds", "tiny-choices", "nim on x"),
+    ("matrices up to 5 by 5", "matrices", "nim on a"),
 )
 
 

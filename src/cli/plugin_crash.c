@@ -12,7 +12,7 @@
 #include "games/definition.h"
 #include "games/rules/minimax.h"
 
-enum { SHOWN_TOKENS = 24, LONGEST_WORD = 100, HANDLER_STACK = 64 * KIB };
+enum { SHOWN_TOKENS = 24, HANDLER_STACK = 64 * KIB };
 
 static spg_game original; /* a command plays one game */
 static char original_path[256];
@@ -95,20 +95,13 @@ static bool prepare(const spg_setup *setup, void **prepared, spg_error *error) {
 
 static void add_case(const spg_case *game_case, spg_error *message) {
     const struct window tokens = context_case_tokens(game_case->context);
-    const struct window *window = &tokens;
     error_append(message, " in case %" PRIu64, game_case->context->case_number);
-    if (window->type != TOKENS_SPANS && game_case->context->format->has_words)
+    if (game_case->context->format->has_words)
         return; /* only a walk could tell the words from the numbers */
     error_append(message, ", which is");
-    for (size_t i = 0; i < MIN(window->count, SHOWN_TOKENS); i++) {
-        const int64_t token = window_token(window, i);
-        if (window->type == TOKENS_SPANS)
-            error_append(message, " %.*s", (int)MIN(span_length(token), LONGEST_WORD),
-                         window->words + span_offset(token));
-        else
-            error_append(message, " %" PRId64, token);
-    }
-    error_append(message, "%s", window->count > SHOWN_TOKENS ? " ..." : "");
+    for (size_t i = 0; i < MIN(tokens.count, SHOWN_TOKENS); i++)
+        error_append(message, " %" PRId64, window_token(&tokens, i));
+    error_append(message, "%s", tokens.count > SHOWN_TOKENS ? " ..." : "");
 }
 
 static const spg_position *position_being_searched(const spg_case *game_case) {

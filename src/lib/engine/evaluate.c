@@ -108,6 +108,33 @@ static bool play(struct evaluation *evaluation, struct reader_place start, size_
     return fault_at(span_start(evaluation->reader.span, start.index + failed), position);
 }
 
+/* Completes *error for a batch that was not taken, as far as batch_take can tell. */
+static bool explain_refusal(const struct evaluation *evaluation, enum check_result result,
+                            uint64_t first_case, spg_error *error) {
+    if (result == CHECK_NO_MEMORY) {
+        error_no_memory(error);
+        return evaluate_name_failure(evaluation->memory->cases->n, first_case, error);
+    }
+    return error->status == SPG_OK &&
+           error_set(error, SPG_SYSTEM, "internal error: the two checks disagree");
+}
+
+/* Plays the next `count` cases, which the plain checks have passed. */
+static bool play_sound_cases(struct evaluation *evaluation, size_t count, struct position *position,
+                             spg_error *error) {
+    evaluation->watches_each_case = false;
+    for (size_t taken = 0; count > 0; count -= taken) {
+        const struct reader_place start = evaluation->reader.next;
+        const enum check_result result = batch_take(evaluation, count, &taken, error);
+        if (result != CHECK_PASSED)
+            return explain_refusal(evaluation, result,
+                                   evaluation->reader.span->first_case + start.index, error);
+        if (!play(evaluation, start, taken, position, error))
+            return false;
+    }
+    return true;
+}
+
 static bool evaluate_batch(struct evaluation *evaluation, size_t most, struct position *position,
                            spg_error *error) {
     const struct reader_place start = evaluation->reader.next;
@@ -117,30 +144,21 @@ static bool evaluate_batch(struct evaluation *evaluation, size_t most, struct po
     enum check_result result = batch_take(evaluation, most, &count, error);
     if (result == CHECK_PASSED)
         return play(evaluation, start, count, position, error);
-    if (result == CHECK_NO_MEMORY) {
-        error_no_memory(error);
-        evaluate_name_failure(evaluation->memory->cases->n, first_case, error);
+    explain_refusal(evaluation, result, first_case, error);
+    if (result == CHECK_NO_MEMORY)
         return fault_at(NO_TOKEN, position);
-    }
-    if (error->status == SPG_OK)
-        error_set(error, SPG_SYSTEM, "internal error: the two checks disagree");
     evaluation->reader.next = start;
     size_t sound = count_sound(evaluation, count, position, error);
     error->case_number = first_case + sound;
-    if (sound == 0)
-        return false;
 
     /* The cases before the bad one count, and a failure among them is the earlier fault. */
     spg_error earlier = {0};
     struct position earlier_position = {.token = NO_TOKEN};
     evaluation->reader.next = start;
-    evaluation->watches_each_case = false;
-    if (batch_take(evaluation, sound, &count, &earlier) != CHECK_PASSED)
-        error_no_memory(&earlier);
-    else if (play(evaluation, start, count, &earlier_position, &earlier))
-        return false;
-    *position = earlier_position;
-    *error = earlier;
+    if (!play_sound_cases(evaluation, sound, &earlier_position, &earlier)) {
+        *position = earlier_position;
+        *error = earlier;
+    }
     return false;
 }
 

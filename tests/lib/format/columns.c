@@ -11,12 +11,12 @@
     "  kind = i * i % 7; x = int(i / 5) % 3; if (kind > 0) print x >\"want\"\n"                    \
     "  print (kind == 0 ? \"3 4\" : kind == 1 ? \"2 \" x : \"1 2 5 \" x) } }' >in\n"
 
-Test(format_fast_choices, a_field_is_recorded_in_the_order_of_its_rows) {
+Test(format_columns, a_field_is_recorded_in_the_order_of_its_rows) {
     expect_output(QUERIES "sprague solve p.spg in | cmp - want; sprague validate p.spg in",
                   "valid: 1 test, 1 case\n");
 }
 
-Test(format_fast_choices, a_fault_is_found_at_either_end_of_a_block) {
+Test(format_columns, a_fault_is_found_at_either_end_of_a_block) {
     expect_output(QUERIES "for line in 2 257 258 1001; do\n"
                           "  for row in '2 3' '1 6 5 0' '1 1 10 0' '3 0' '3\\n1'; do\n"
                           "    sed \"${line}s/.*/$row/\" in >bad\n"
