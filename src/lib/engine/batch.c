@@ -69,9 +69,12 @@ static bool read_cases(struct evaluation *evaluation, size_t *count, spg_error *
 enum check_result batch_take(struct evaluation *evaluation, size_t most, size_t *count,
                              spg_error *error) {
     arena_reset(&evaluation->memory->reader.arena);
-    *count = count_cases(&evaluation->reader, most);
+    const size_t read = *count =
+        count_cases(&evaluation->reader, MIN(most, evaluation->most_cases));
     if (!read_cases(evaluation, count, error))
         return error->status == SPG_SYSTEM ? CHECK_NO_MEMORY : CHECK_REFUSED;
+    evaluation->most_cases =
+        MIN(2 * (*count < read ? *count : evaluation->most_cases), BATCH_CASES);
     return evaluation->needs.structure != NULL ? batch_check_structures(evaluation, *count)
                                                : CHECK_PASSED;
 }

@@ -46,6 +46,7 @@ static bool begin(struct evaluation *evaluation, const struct case_span *span, s
     if (memory == NULL)
         return false;
     evaluation->needs = needs_of(evaluation->run, span);
+    evaluation->most_cases = BATCH_CASES;
     evaluation->reader.run = evaluation->run;
     evaluation->reader.span = span;
     evaluation->reader.memory = &memory->reader;

@@ -80,7 +80,8 @@ struct evaluation {
     struct needs needs;
     struct evaluation_memory *memory;
     struct case_reader reader;
-    size_t done; /* cases that have been emitted */
+    size_t done;       /* cases that have been emitted */
+    size_t most_cases; /* to read next: fewer than usual, after a batch that was cut short */
     struct heavy_watch watch;
     bool watches_each_case;
 };

@@ -204,7 +204,7 @@ static bool read_value(struct columns *columns, struct row_block *block, const s
 static void pass_rows(struct row_block *block, const int64_t *restrict counts, size_t width,
                       uint32_t *restrict room) {
     const struct places at = block->at;
-    if (block->count == 1) { /* which alone may be too long for a list */
+    if (block->count == 1) { /* only a row that is alone can be too long for 32 bits */
         block->at.offset += (size_t)counts[0] * width;
         return;
     }

@@ -216,6 +216,7 @@ bool tokens_keep_limits(const struct columns *columns, const struct step *step, 
          limit++)
         if (limit->is_simple && !limit->is_range)
             return false;
+    assert(columns->window.type == TOKENS_WIDE);
     const int64_t *tokens = (const int64_t *)columns->window.tokens + first;
     return are_within(tokens, MIN(end - first, FIRST_LOOK), limits->bounds[step->field]) &&
            are_within(tokens, end - first, limits->bounds[step->field]);

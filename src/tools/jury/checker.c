@@ -90,8 +90,8 @@ static bool read_share(const char *said, int status, double *share) {
     static const char POINTS[] = "points ";
     const char *line = find_line(said, PARTIALLY);
     double percent = line != NULL ? strtod(line + strlen(PARTIALLY), NULL) : 0;
-    /* A later line may only be a quotation of the solution's output. */
-    if (line != NULL && (line == said || percent == status)) {
+    /* A later line may be a quotation of the output, which must not turn a refusal into points. */
+    if (line != NULL && (line == said || status == TESTLIB_OK || percent == status)) {
         *share = percent / 100;
         return true;
     }

@@ -4,12 +4,12 @@
 input=$1 answer=$2 output=$3/output message=$3/judgemessage.txt score=$3/score.txt points=${5-}
 
 # Ends the script, unless the status and the message give all the points. A partial score in a
-# later line, and with another status, may only be a quotation of the output.
+# later line may be a quotation of the output, which must not turn a refusal into points.
 judge() {
     share=$(awk -v status="$1" '
         !seen && sub(/^partially correct \(/, "") {
             seen = 1
-            if (NR == 1 || $0 + 0 == status) { partial = 1; share = $0 / 100 }
+            if (NR == 1 || status == 0 || $0 + 0 == status) { partial = 1; share = $0 / 100 }
         }
         !partial && status == 7 && !share && $1 == "points" { share = $2 > 1 ? $2 / 100 : $2 + 0 }
         END {

@@ -58,8 +58,9 @@ static const char *sprague_after(const char *words) {
 static double sprague_share(int status) {
     const char *percent = sprague_after("partially correct (");
     const char *points = sprague_after("points ");
-    /* A later line may only be a quotation of the solution's output. */
-    if (percent != NULL && (percent == sprague_said + 19 || atof(percent) == status))
+    const int is_first = percent == sprague_said + sizeof "partially correct (" - 1;
+    /* A later line may be a quotation of the output, which must not turn a refusal into points. */
+    if (percent != NULL && (is_first || status == 0 || atof(percent) == status))
         return atof(percent) / 100;
     if (status == 7)
         return points == NULL ? 0 : atof(points) > 1 ? atof(points) / 100 : atof(points);

@@ -13,8 +13,8 @@ def share_of(status: int, said: str) -> float:
     """The share of the points that a testlib program means, or -1 if it has failed."""
     percent = re.search(r"^partially correct \(([\d.]+)", said, re.M)
     points = re.search(r"^points ([\d.]+)", said, re.M)
-    # A later line may only be a quotation of the solution's output.
-    if percent and (percent.start() == 0 or float(percent.group(1)) == status):
+    # A later line may be a quotation of the output, which must not turn a refusal into points.
+    if percent and (percent.start() == 0 or status in (0, float(percent.group(1)))):
         return float(percent.group(1)) / 100
     if status == 7:
         number = float(points.group(1)) if points else 0
@@ -22,8 +22,18 @@ def share_of(status: int, said: str) -> float:
     return 1 if status == 0 else 0 if status in (1, 2, 4, 8) else -1
 
 
+class Held(io.BytesIO):
+    """It stands in for a standard stream, which the program may close or write to directly."""
+
+    def close(self) -> None:
+        pass
+
+    def fileno(self) -> int:
+        return os.open(os.devnull, os.O_WRONLY)
+
+
 def run(source: str, is_interactor: bool) -> None:
-    said = io.BytesIO()
+    said = Held()
     held = sys.stderr = io.TextIOWrapper(said, "utf-8", "replace", write_through=True)
     if is_interactor:
         sys.argv[2:3] = [os.devnull]  # no judge reads its output file, and some cannot write it
