@@ -43,7 +43,7 @@ struct survey {
 
 /* Where the label is, or would be put. */
 static size_t position_of(const struct survey *survey, uint64_t label) {
-    size_t at = label * 2654435761U % survey->size;
+    size_t at = label % survey->size;
     while (survey->labels[at] != 0 && survey->labels[at] != label + 1)
         at = (at + 1) % survey->size;
     return at;

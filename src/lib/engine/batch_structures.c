@@ -7,6 +7,10 @@
  * nearest caches. A graph may have far more vertices than tokens, and each may need memory. */
 enum { BATCH_VERTICES = COLUMN_TOKENS };
 
+static bool needs_every_vertex(const struct needs *needs) {
+    return needs->degrees || needs->fold != NULL;
+}
+
 static struct table *tables_of(const struct batch_structures *structures) {
     return (struct table *)(void *)structures->tables.data;
 }
@@ -86,7 +90,7 @@ static bool gather_from_case(struct evaluation *evaluation, size_t index, size_t
     for (size_t i = 0; i < record->structure_count; i++) {
         const struct table *table = &record->structures[i];
         spg_case structure = memory->cases[index];
-        *vertices += table->n;
+        *vertices += needs_every_vertex(&evaluation->needs) ? table->n : 1;
         if (!table_gather(context->format, table, window, table->row_count, &reader->arena,
                           &structure, error) ||
             !buffer_append(&structures->tables, table, sizeof *table, error) ||
@@ -102,7 +106,7 @@ bool batch_gather_structures(struct evaluation *evaluation, size_t *count, spg_e
     struct evaluation_memory *memory = evaluation->memory;
     struct batch_structures *structures = &memory->structures;
     if (needs->only_structure) {
-        if (needs->degrees && step_form(needs->structure)->counts_rows)
+        if (needs_every_vertex(needs) && step_form(needs->structure)->counts_rows)
             *count = count_with_few_vertices(memory->columns.steps[format->first_structure].sizes,
                                              *count);
         structures->only = (struct table){.step = needs->structure};
