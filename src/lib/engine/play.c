@@ -37,7 +37,7 @@ static void take_verdicts(struct round *round, size_t most_cases) {
     }
     batch->heaps = (struct heap_lists){round->numbers, .width = 1};
     for (size_t i = 0, verdict = 0; i < count; i++) {
-        const int64_t least = *heap_list(heaps->of_cases, round->first + i).at;
+        const int64_t least = heaps->of_cases.numbers[2 * (round->first + i)];
         for (const size_t end = round->verdict_ends[i]; verdict < end; verdict++)
             round->numbers[verdict] = least + (int64_t)(start + verdict - firsts[i]);
     }

@@ -211,6 +211,7 @@ static bool fill(struct block *block, const struct term *term, int64_t *out) {
     if (!varies(block, term))
         return fill_with_one(block, term, out);
     if (term == NULL || (term->operation == OPERATION_AXIS && block->listed != NULL)) {
+        assert(block->listed != NULL);
         memcpy(out, block->listed[term != NULL ? term->index + 1 : 0], block->count * sizeof *out);
         return true;
     }

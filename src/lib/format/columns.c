@@ -276,7 +276,7 @@ static bool read_choice(struct columns *columns, const struct row_block *rows,
                         const int64_t *selectors, const struct step *choice) {
     const int64_t number = choice[1].constant;
     const struct places at = rows->at;
-    uint8_t parents[COLUMN_CASES];
+    uint8_t parents[COLUMN_CASES] = {0};
     uint32_t starts[COLUMN_CASES];
     size_t count = 0;
 #pragma GCC unroll 4

@@ -51,7 +51,7 @@ static struct number divide(struct number left, struct number right) {
 }
 
 static struct number remainder_of(struct number left, struct number right) {
-    if (left.state != NUMBER_EXACT || divide(left, right).state != NUMBER_EXACT)
+    if (left.state != NUMBER_EXACT || right.value == 0 || divide(left, right).state != NUMBER_EXACT)
         return UNKNOWN;
     const struct number rest = number_exact(left.value % right.value);
     return rest.value != 0 && (rest.value < 0) != (right.value < 0) ? add(rest, right) : rest;
