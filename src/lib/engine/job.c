@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/answer_callback.h"
 #include "engine/answers.h"
-#include "engine/case_callback.h"
 #include "engine/evaluate.h"
 #include "games/definition.h"
 #include "games/games.h"
@@ -141,27 +141,16 @@ static struct stream *open_source(const struct source *source, bool map, spg_err
     }
 }
 
-static bool pass_answer(void *context, const struct case_result *result, spg_error *error) {
-    const spg_job *job = context;
-    result->text[result->size - 1] = '\0'; /* in place of the newline */
-    spg_answer answer = {.case_number = result->number,
-                         .n = result->n,
-                         .verdict = result->verdict,
-                         .line = result->text};
-    return job->on_answer(job->context, &answer) || error_set(error, SPG_CANCELLED, "cancelled");
-}
-
 /* The answers go to the run's output, or without one to the job's callback. */
 static bool run_source(spg_job job, const struct source *source, const struct run *run,
                        spg_error *error) {
     struct worker *worker = engine_open(&(struct engine_options){.threads = job.threads}, error);
     struct stream *input = worker != NULL ? open_source(source, job.map_input, error) : NULL;
-    struct case_callback callback = {pass_answer, &job};
     struct run_totals totals;
     bool fine = input != NULL &&
                 (run->output != NULL
                      ? run_input(worker, run, input, source->name, &totals, error)
-                     : run_each_case(worker, run, callback, input, source->name, &totals, error));
+                     : run_to_callback(worker, run, &job, input, source->name, error));
     engine_close(worker);
     return fine;
 }

@@ -44,7 +44,7 @@ struct parser {
     struct excerpt whole;
     struct excerpt values[KEY_COUNT];
 
-    struct step *steps; /* the format's, with room for MAX_STEPS */
+    struct step *steps; /* with room for MAX_STEPS; the format gets a copy of those in use */
     struct field *fields;
     field_set known[MAX_STEPS]; /* the fields that have a value once that step is read */
     field_set reused;           /* those whose names a later group has taken again */

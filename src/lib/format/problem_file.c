@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/region.h"
 #include "format/facts.h"
 #include "format/parser.h"
 
@@ -167,7 +168,10 @@ static bool parse_format(struct parser *parser, bool is_default) {
     if (parser->changes->rooted)
         insert_root(parser);
     facts_about_input(parser->format, parser->steps, parser->fields);
-    return true;
+    parser->format->steps =
+        arena_copy(parser->arena, parser->steps, parser->format->step_count * sizeof *parser->steps,
+                   parser->error);
+    return parser->format->steps != NULL;
 }
 
 /* ---- Limits and subtasks ---- */
@@ -364,7 +368,8 @@ bool problem_file_parse(const struct problem_text *text, const struct problem_ch
                         struct arena *arena, struct problem_file *file, spg_error *error) {
     struct parser parser = {
         .arena = arena, .error = error, .changes = changes, .file = file, .format = &file->format};
-    parser.steps = arena_reserve(arena, MAX_STEPS, sizeof *parser.steps, error);
+    struct region room = {0};
+    parser.steps = region_reserve(&room, MAX_STEPS * sizeof *parser.steps, error);
     parser.fields = arena_zeroed(arena, MAX_FIELDS, sizeof *parser.fields, error);
     *file = (struct problem_file){.binding.parameters = "",
                                   .format = {.layout = SPG_LAYOUT_BARE,
@@ -377,5 +382,6 @@ bool problem_file_parse(const struct problem_text *text, const struct problem_ch
                 parse_format(&parser, text->is_default) && parse_problem_limits(&parser) &&
                 parse_subtasks(&parser) && parse_judging(&parser) && parse_manifest(&parser);
     buffer_free(&parser.limits);
+    region_free(&room);
     return fine;
 }
