@@ -147,10 +147,10 @@ static bool run_source(spg_job job, const struct source *source, const struct ru
     struct worker *worker = engine_open(&(struct engine_options){.threads = job.threads}, error);
     struct stream *input = worker != NULL ? open_source(source, job.map_input, error) : NULL;
     struct run_totals totals;
-    bool fine = input != NULL &&
-                (run->output != NULL
-                     ? run_input(worker, run, input, source->name, &totals, error)
-                     : run_to_callback(worker, run, &job, input, source->name, error));
+    bool fine =
+        input != NULL &&
+        (run->output != NULL ? run_input(worker, run, input, source->name, &totals, error)
+                             : run_to_callback(worker, run, &job, input, source->name, error));
     engine_close(worker);
     return fine;
 }

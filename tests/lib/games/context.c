@@ -106,6 +106,19 @@ Test(games_context, start_case_sees_all_heaps_and_each_verdict_its_own) {
                "1:3,1;4/2:6,4;10/");
 }
 
+static void write_a_line_for_each_stone(const spg_case *game_case) {
+    for (int64_t stone = 0; stone < game_case->heaps[0]; stone++)
+        spg_print(game_case, "%s\n", stone % 2 == 0 ? "o" : "");
+}
+
+Test(games_context, an_answer_may_have_any_number_of_lines) {
+    const spg_game game = writer(SPG_HEAPS, write_a_line_for_each_stone);
+    expect_run(&game, "cases: T\ninput: h\ngame: x on h", "5  3 0 2 1 0", SPG_OK,
+               "1:o\n\no/2:/3:o\n/4:o/5:/");
+    expect_run(&game, "cases: T\ninput: q; {h}*q\ngame: x on each h", "4  2 2 0  0  0  2 1 3",
+               SPG_OK, "1:o\n/1:/4:o/4:o\n\no/");
+}
+
 Test(games_context, a_refusal_comes_after_the_answers_before_it) {
     spg_game game = writer(SPG_HEAPS, write_share);
     game.start_case = sum_heaps;
