@@ -146,7 +146,8 @@ def programs() -> Table:
     tests = f"-j2 $PROBLEMS/add.spg {made('sums')} --solver add"
     loop = "a shell loop", "for t in sums/*.in; do add <$t; done"
     yield job("answer 1,000 tiny tests with a C++ solver", f"sprague answer {tests} -o out", *loop)
-    yield job("`bench` it on those, one run at a time", f"sprague bench {tests}", *loop)
+    yield job("`bench` a C++ solver on 1,000 tiny tests, one at a time", f"sprague bench {tests}",
+              *loop)
     yield stress_row("C++", "add", scaled(400))
     shell("echo 'print(sum(map(int, input().split())))' >add.py")
     yield stress_row("Python", "python3 add.py", 1 if SMOKE else 20)

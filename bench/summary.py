@@ -4,7 +4,7 @@ They are worked out from the page itself, so they stay true when only one table 
 """
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from page import NOT_MEASURED, Table, figure, is_loss, lines, number, read_table
@@ -15,6 +15,10 @@ JOB_TABLES = *HEADLINE_TABLES, "small", "programs"
 
 def wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(text, 100, subsequent_indent=indent, break_on_hyphens=False) + "\n"
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "".join(wrapped(f"- {item}", "  ") for item in items)
 
 
 def lost_rows(page: Path) -> Iterator[str]:
@@ -41,8 +45,8 @@ def against_wc(page: Path) -> Iterator[str]:
 
 
 def losses(page: Path) -> str:
-    items = [wrapped(f"- {item}", "  ") for item in (*lost_rows(page), *against_wc(page))]
-    return "".join(items) or "No rival is faster in any row below.\n"
+    items = *lost_rows(page), *against_wc(page)
+    return bullets(items) or "No rival is faster in any row below.\n"
 
 
 def headlines(page: Path) -> Table:
@@ -63,7 +67,6 @@ def readme(page: Path) -> str:
     text += "\n" + "".join(lines(headlines(page)))
     notes = [f"Solving 1 GB of weighted trees with n = 200,000 takes {row['MiB']} MiB of memory."
              for row in read_table(page, "memory")[:1]]
-    for row in sorted(read_table(page, "games"), key=lambda row: number(row["× tuned"]))[:1]:
-        notes.append(f"The weakest result against tuned code is {row['× tuned'].strip('*')}, "
-                     f"for {row['Game']} on the {row['Cases']} input.")
-    return text + ("\n" + wrapped(" ".join(notes)) if notes else "")
+    lost = bullets(lost_rows(page))
+    notes += ["Apart from `wc -l`, a rival is faster in these rows:"] if lost else []
+    return text + ("\n" + wrapped(" ".join(notes)) if notes else "") + (lost and "\n" + lost)
