@@ -62,6 +62,16 @@ Test(judge_validate, allows_an_empty_line_before_a_case_but_not_before_the_closi
                    ":2:1: case 1: found a blank line");
 }
 
+Test(judge_validate, names_a_missing_empty_line_whatever_follows_it) {
+    expect_output("printf 'cases: until end\\nblank: between\\ninput: n; a[n]; l r\\n' >p.spg\n"
+                  "for text in '0\\n5' '0\\n5 6\\n' '0\\n\\n5 6\\n0' '0\\n\\n5 6\\n0\\n'; do\n"
+                  "  printf \"$text\" | sprague validate p.spg 2>&1 | cut -d: -f3- || true; done",
+                  "2:1: case 1: found no blank line, expected one\n"
+                  "2:1: case 1: found no blank line, expected one\n"
+                  "4:1: case 1: found no blank line, expected one\n"
+                  "4:1: case 1: found no blank line, expected one\n");
+}
+
 Test(judge_validate, holds_each_limit_exactly) {
     expect_output("printf '2\\n3\\n1 2\\n2 3\\n2\\n1 2\\n' > in\n"
                   "sprague validate tree in --max-n 3 --max-cases 2 --max-sum-n 5",

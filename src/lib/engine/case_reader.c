@@ -62,7 +62,9 @@ static bool check_form(struct case_reader *reader, struct position *position, sp
     bool fine = form_check_case(&form, &reader->memory->walker, &reader->window,
                                 case_reader_gap(reader, reader->next.index), position, error);
     reader->next.mark += form.at;
-    return fine || (reader->is_partial && form.at == form.count);
+    /* The start of a case may lack the blanks after its last token, but none before it. */
+    return fine || (reader->is_partial && form.at == form.count &&
+                    position->token + 1 >= span->window.count);
 }
 
 static bool check_limits(struct case_reader *reader, struct position *position, spg_error *error) {

@@ -59,12 +59,15 @@ static bool refuse(const struct form *form, struct wanted wanted, struct positio
     bool at_end = form->at == form->count;
     bool after_token = wanted.mark != NO_MARK && mark_ends_token(wanted.mark);
     const char *found = "the end of the input";
-    if (!at_end && mark_ends_token(marks[form->at]) && !after_token)
-        found = "more text";
-    else if (!at_end)
+    if (wanted.mark == MARK_EMPTY_LINE && (at_end || mark_ends_token(marks[form->at]))) {
+        /* The marks do not show what stands there instead: text may follow the last of them. */
+        found = "no blank line";
+        wanted.name = "one";
+    } else if (!at_end) {
         found = name_of_blank((char)(marks[form->at] % BLANK_AFTER_BLANK),
                               !mark_ends_token(marks[form->at]) &&
                                   mark_is_newline(marks[form->at - 1]));
+    }
     after_token &= at_end || mark_ends_token(marks[form->at]);
     if (!after_token && wanted.mark != MARK_EMPTY_LINE && wanted.mark != NO_MARK)
         wanted = TOKEN;
