@@ -47,6 +47,7 @@ static size_t skip_blanks(const char *text, size_t at, size_t stop) {
 static bool find_cut(struct chunker *chunker, const char *text, size_t size, struct chunk *chunk) {
     const size_t longest_token = chunker->has_words ? SCAN_LONGEST_WORD + 1 : CHUNK_OVERRUN;
     const size_t longest_gap = chunker->keeps_gaps ? CHUNK_LONGEST_GAP : CHUNK_OVERRUN;
+    size -= size > 0 && text[size - 1] == CTRL_Z; /* it may end the input, and start no chunk */
     size_t at = chunker->size - 1;
     size_t cut = 0;
     for (unsigned token = 0; at < size; token++) {

@@ -1,6 +1,7 @@
 /* The whole engine against the plain reference, on seeded inputs with and without faults. */
 #include <criterion/criterion.h>
 
+#include "support/problems.h"
 #include "support/rigs.h"
 #include "support/samples.h"
 #include "support/streams.h"
@@ -69,4 +70,17 @@ Test(engine_properties, hold_for_a_stream_that_is_copied_a_few_bytes_at_a_time) 
         buffer_free(&text);
         problem_free(&setting.problem);
     }
+}
+
+Test(engine_properties, hold_wherever_a_text_that_ends_in_ctrl_z_is_cut) {
+    static const char TEXT[] = "1\n\n2\n\n\x1a";
+    struct setting setting = {.problem =
+                                  problem_from_text("cases: until end\nblank: allowed\ninput: n"),
+                              .check_level = CHECK_LEVEL_FORM};
+    for (size_t size = 1; size < sizeof TEXT; size++) {
+        setting.engine = (struct engine_options){.threads = 1, .chunk_size = size};
+        spg_error error;
+        cr_expect(audit(&setting, TEXT, sizeof TEXT - 1, &error), "%s", error.message);
+    }
+    problem_free(&setting.problem);
 }
